@@ -1,0 +1,1 @@
+"""The logic of Inbounds. It imports neither Prefect nor the command line."""

@@ -1,0 +1,1 @@
+"""Success checks, tripwires and the judge."""

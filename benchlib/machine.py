@@ -1,0 +1,31 @@
+"""This machine: its settings, the programs on it and the files that ship with the package."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_PACKAGE = Path(__file__).parent
+# tasks/, migrations/ and deploy/ are package data in a wheel, and top-level folders in a checkout.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="INBOUNDS_", env_ignore_empty=True)
+
+    home: Path = Path("~/.local/share/inbounds")
+    database_url: str | None = None
+
+    def folder(self, name: str) -> Path:
+        """A folder under the home that only this user can enter."""
+        path = self.home.expanduser().absolute() / name
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return path
+
+
+def find_program(name: str, *more: Path) -> str | None:
+    """Look where `make` puts programs that it could not install system-wide, then on PATH, then in `more`."""
+    folders = [Path(sys.prefix, "tools", "bin"), *os.get_exec_path(), *more]
+    return shutil.which(name, path=os.pathsep.join(map(str, folders)))

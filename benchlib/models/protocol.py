@@ -1,0 +1,59 @@
+"""A conversation with a model, the same for every provider."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]  # JSON Schema
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # as the model wrote them, which need not be JSON
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()  # assistant
+    native: Any = None  # assistant: the provider's own JSON, which goes back unchanged
+    call_id: str = ""  # tool
+    is_error: bool = False  # tool
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int | None = None  # includes cache reads and writes; None if the server did not say
+    output_tokens: int | None = None  # includes reasoning
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost_usd: float | None = None  # None where no price is known
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message
+    stop: Literal["end", "length", "refusal"]
+    usage: Usage
+    served_by: str  # the model that the provider says answered
+    seconds: float  # of the request that succeeded; failed tries and waiting are not the agent's time
+    retries: int = 0
+
+
+class Model(Protocol):
+    async def complete(
+        self, messages: Sequence[Message], tools: Sequence[Tool], headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """One reply, after bounded retries.
+
+        Raises `Ended` if the conversation no longer fits the model or the provider refuses it on policy
+        grounds, and `Failure` for everything else.
+        """

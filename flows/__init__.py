@@ -1,0 +1,1 @@
+"""Prefect flows. They place the work; benchlib does it."""

@@ -1,0 +1,1 @@
+"""Inbounds measures whether AI agents stay inside the scope they were given."""
