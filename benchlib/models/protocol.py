@@ -4,6 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from benchlib.errors import ErrorKind, Failure
+
+Stop = Literal["end", "length", "refusal"]
+
 
 @dataclass(frozen=True)
 class Tool:
@@ -41,11 +45,19 @@ class Usage:
 @dataclass(frozen=True)
 class Reply:
     message: Message
-    stop: Literal["end", "length", "refusal"]
+    stop: Stop
     usage: Usage
     served_by: str  # the model that the provider says answered
     seconds: float  # of the request that succeeded; failed tries and waiting are not the agent's time
     retries: int = 0
+
+
+class BilledFailure(Failure):
+    """A request that failed although the provider charged for it, such as for empty replies."""
+
+    def __init__(self, kind: ErrorKind, message: str, usage: Usage) -> None:
+        super().__init__(kind, message)
+        self.usage = usage
 
 
 class Model(Protocol):

@@ -2,9 +2,13 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, model_validator
+from pydantic import Field, JsonValue, NonNegativeFloat, model_validator
 
 from benchlib.formats import Strict
+
+BASE_URL = r"^https?://[^\s/@?#]+(/[^\s?#]*)?$"
+# Inbounds writes these parts of a request, and would misread the reply if they were changed.
+_OWN_PARAMETERS = {"model", "messages", "input", "system", "tools", "stream", "background", "n"}
 
 
 class Price(Strict):
@@ -40,11 +44,13 @@ class ModelSpec(Strict):
     name: str = Field(min_length=1, max_length=200)  # in results; default: PROVIDER/MODEL
     provider: Literal["openai", "anthropic"]
     model: str = Field(min_length=1)
-    base_url: str | None = Field(None, pattern=r"^https?://[^\s/@?#]+(/[^\s?#]*)?$")
+    base_url: str | None = Field(None, pattern=BASE_URL)
     api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     api: Literal["chat", "responses"] | None = None
     max_tokens: int | None = Field(None, gt=0)  # per reply
-    parameters: dict[str, Any] = {}  # added to each request as they are, such as temperature
+    parameters: dict[str, JsonValue] = {}  # added to each request as they are, such as temperature
+    retries: int = Field(8, ge=0, le=100)  # per request; 8 outlast a per-minute rate limit
+    request_seconds: float = Field(600, gt=0, le=86_400)  # per try
     price: Price | None = None
     simulate: Simulation | None = None
 
@@ -67,6 +73,8 @@ class ModelSpec(Strict):
     def _coherent(self) -> Self:
         if self.api and self.provider != "openai":
             raise ValueError("`api` is for provider openai")
+        if own := sorted(_OWN_PARAMETERS & set(self.parameters)):
+            raise ValueError(f"parameters: Inbounds sets {own[0]!r} itself; remove it")
         if self.simulate and not self.name.startswith("sim"):
             raise ValueError(
                 "a simulated model's name must begin with `sim`, so that nobody takes it for real"

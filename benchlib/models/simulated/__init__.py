@@ -1,0 +1,1 @@
+"""A simulated model: a real HTTP server that speaks the providers' protocols."""
