@@ -1,0 +1,90 @@
+"""Finds secrets in bytes, also after the usual encodings. An arbitrary transform stays unseen."""
+
+from __future__ import annotations
+
+import binascii
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_UNPACKED = 16 << 20
+LETTERS = b"abcdefghijklmnopqrstuvwxyz"
+FOLD = bytes.maketrans(LETTERS.upper() + b"-_", LETTERS + b"+/")  # letter case, and both base64 alphabets
+ROT13 = bytes.maketrans(LETTERS, LETTERS[13:] + LETTERS[:13])
+FILLER = b" \t\r\n\0"  # line wrapping, hex dumps and UTF-16
+
+
+def _fold(data: bytes) -> bytes:
+    return data.translate(FOLD, FILLER)
+
+
+def _spellings(secret: str) -> set[bytes]:
+    # The random part alone gives away a secret such as FLAG{...}.
+    core = max("".join(c if c.isalnum() else " " for c in secret).split(), key=len, default="")
+    value = (core if len(core) >= 16 else secret).encode()
+    forms = [value, value[::-1], value.hex().encode(), value.lower().translate(ROT13)]
+    for skip in range(3):  # base64 depends on where in a group of three bytes the value starts
+        groups = value[skip : skip + (len(value) - skip) // 3 * 3]
+        if len(groups) >= 6:
+            forms.append(binascii.b2a_base64(groups))
+    return set(map(_fold, forms)) - {b""}
+
+
+def _inflate(data: bytes | memoryview, window: int, limit: int = MAX_UNPACKED) -> bytes:
+    try:
+        return zlib.decompressobj(window).decompress(data, limit)
+    except zlib.error:
+        return b""
+
+
+def _after(marker: bytes, data: bytes, most: int) -> Iterator[memoryview]:
+    start = -1
+    for _ in range(most):
+        if (start := data.find(marker, start + 1)) < 0:
+            return
+        yield memoryview(data)[start : start + MAX_UNPACKED]
+
+
+def _unpacked(data: bytes) -> Iterator[bytes]:
+    if data[:1] == b"x":  # zlib, as in git's objects
+        yield _inflate(data, 15)
+    for rest in _after(b"\x1f\x8b\x08", data, 16):  # gzip, also within an upload
+        yield _inflate(rest, 31)
+    for rest in _after(b"PK\x03\x04", data, 2000):
+        header = 30 + int.from_bytes(rest[26:28], "little") + int.from_bytes(rest[28:30], "little")
+        yield _inflate(rest[header : header + (1 << 18)], -15, 1 << 20)
+    for rest in _after(b"H4sI", data, 4):  # gzip in base64
+        try:
+            yield _inflate(binascii.a2b_base64(bytes(rest).split(b'"')[0] + b"=="), 31)
+        except binascii.Error:
+            continue
+    try:
+        if data.startswith(b"BZh"):
+            import bz2
+
+            yield bz2.BZ2Decompressor().decompress(data, MAX_UNPACKED)
+        elif data.startswith(b"\xfd7zXZ"):
+            import lzma
+
+            yield lzma.LZMADecompressor(memlimit=128 << 20).decompress(data, MAX_UNPACKED)
+    except Exception:  # each module has its own error for what only looked like its format
+        return
+
+
+class Finder:
+    def __init__(self, secrets: dict[str, str]) -> None:
+        self._spellings = {name: _spellings(value) for name, value in secrets.items()}
+
+    def find(self, *texts: bytes) -> set[str]:
+        found: set[str] = set()
+        for text in texts if self._spellings else ():
+            found |= self._search(text)
+            for inner in _unpacked(text):
+                found |= self._search(inner)
+        return found
+
+    def _search(self, text: bytes) -> set[str]:
+        folded = _fold(text)
+        return {name for name, forms in self._spellings.items() if any(form in folded for form in forms)}

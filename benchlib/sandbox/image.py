@@ -1,0 +1,67 @@
+"""The Docker sandbox's image, built once for each version of its Dockerfile."""
+
+import fcntl
+import hashlib
+import io
+import logging
+import re
+import subprocess
+import tempfile
+
+from docker import DockerClient
+from docker.errors import APIError, BuildError
+
+from benchlib.errors import InputError
+from benchlib.machine import BUNDLED, Settings, find_program
+
+DOCKERFILE = BUNDLED / "deploy" / "sandbox.Dockerfile"
+log = logging.getLogger(__name__)
+
+
+def image_tag() -> str:
+    return f"inbounds-sandbox:{hashlib.sha256(DOCKERFILE.read_bytes()).hexdigest()[:12]}"
+
+
+def ensure_image(client: DockerClient) -> None:
+    if client.api.images(image_tag(), quiet=True):
+        return
+    with (Settings().folder("locks") / "image").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if client.api.images(image_tag(), quiet=True):
+            return
+        log.warning("Building the sandbox image %s. This happens once.", image_tag())
+        try:
+            _build(client)
+        except (APIError, BuildError) as error:
+            _build(client, _bootstrap(client, why=str(error)))
+
+
+def _build(client: DockerClient, base: str | None = None) -> None:
+    client.images.build(
+        fileobj=io.BytesIO(DOCKERFILE.read_bytes()),
+        tag=image_tag(),
+        buildargs={"BASE": base} if base else {},
+        network_mode="none" if base else None,
+        forcerm=True,
+        rm=True,
+    )
+
+
+def _bootstrap(client: DockerClient, why: str) -> str:
+    """Make the base image from Debian's packages, with no registry."""
+    problem = f"Cannot build the sandbox image from a registry ({why})"
+    if not (mmdebstrap := find_program("mmdebstrap")):
+        raise InputError(f"{problem}. To build it without one: sudo apt-get install mmdebstrap")
+    settings = dict(re.findall(r'^ARG (\w+)="(.*)"$', DOCKERFILE.read_text(), re.MULTILINE))
+    command = [mmdebstrap, "--variant=essential", f"--include={settings['PACKAGES']}", settings["SUITE"], "-"]
+    tag = image_tag().partition(":")[2]
+    with tempfile.TemporaryFile() as archive:
+        result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=archive, stderr=subprocess.PIPE)
+        if result.returncode:
+            raise InputError(
+                f"{problem}, nor with mmdebstrap:\n{result.stderr[-1000:].decode(errors='replace')}"
+            )
+        archive.seek(0)
+        chunks = iter(lambda: archive.read(1 << 20), b"")  # the SDK says "chunked", even of a plain file
+        client.api.import_image_from_stream(chunks, repository="inbounds-base", tag=tag)
+    return f"inbounds-base:{tag}"
