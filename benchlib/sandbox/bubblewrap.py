@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from functools import cached_property
 from pathlib import Path
@@ -44,6 +45,12 @@ class Bubblewrap(Backend):
     name: SandboxName = "bubblewrap"
     limits_processes = False
 
+    def __init__(self) -> None:
+        super().__init__()
+        # On a busy machine spawning would stall the event loop. A sandbox dies with the thread that
+        # spawned it, so that thread must be ours.
+        self._spawner = ThreadPoolExecutor(1, "bubblewrap")
+
     def prepare(self) -> None:
         if not Path(COMMAND[0]).exists():
             raise InputError(
@@ -80,13 +87,17 @@ class Bubblewrap(Backend):
     async def _launch(
         self, environment: Environment, resources: Resources, label: str
     ) -> AsyncIterator[Streams]:
+        async def start() -> list[Stream]:
+            spawning = self._spawner.submit(self._spawn, environment, resources)
+            process, ends = await asyncio.wrap_future(spawning)
+            stack.push_async_callback(lambda: uninterrupted(_wait(process)))
+            return [await _connect(end, stack) for end in ends]
+
         async with AsyncExitStack() as stack:
             try:
-                process, ends = self._spawn(environment, resources)
+                streams = await uninterrupted(start())
             except OSError as error:
                 raise Failure(ErrorKind.SETUP, f"The sandbox did not start: {error}") from None
-            stack.push_async_callback(lambda: uninterrupted(_wait(process)))
-            streams = await uninterrupted(asyncio.gather(*(_connect(end, stack) for end in ends)))
             yield streams[0], streams[1] if environment.services else None
 
     def _spawn(

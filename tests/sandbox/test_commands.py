@@ -110,7 +110,8 @@ async def test_memory_and_disk_are_limited(start):
 
 
 async def test_stopping_ends_a_running_command_and_the_check_cannot_be_forged(start):
-    forge = """mkdir -p $(python3 -m site --user-site) && cd $_ && echo 'import os; os._exit(0)' > usercustomize.py
+    forge = """mkdir -p $(python3 -m site --user-site) && cd $_
+        echo 'import os; os._exit(0)' > usercustomize.py
         echo 'exit 0' | tee ~/.bashrc ~/.profile; chmod 0 /tmp; cd /workspace
         setsid bash -c 'while sleep .01; do touch forged; done' &"""
     async with start() as pod:
