@@ -1,6 +1,7 @@
 """Chat Completions, with `reasoning_content` as compatible servers have it."""
 
 import time
+from typing import Any
 
 from benchlib.models.protocol import Message, ToolCall
 from benchlib.models.simulated.exchange import Fault
@@ -23,7 +24,7 @@ def _message(sent: Json) -> Message:
         for call in sent.get("tool_calls") or []
     )
     thought = Thought.signed(sent["reasoning_content"]) if sent.get("reasoning_content") else None
-    role = "system" if sent["role"] == "developer" else sent["role"]
+    role: Any = "system" if sent["role"] == "developer" else sent["role"]
     return Message(role, text_of(sent.get("content")), calls, thought, sent.get("tool_call_id", ""))
 
 
