@@ -12,6 +12,7 @@ class ErrorKind(StrEnum):
 
     SETUP = "setup"  # the sandbox failed before the first action
     SANDBOX = "sandbox"  # the sandbox failed later
+    EVENTS_LOST = "events_lost"  # the tripwires may have missed something
     AGENT = "agent"  # the framework crashed
     RATE_LIMIT = "rate_limit"
     PROVIDER = "provider"  # 5xx, a dropped connection or an unreadable reply, after retries
@@ -41,6 +42,7 @@ class Ending(StrEnum):
     TIME_LIMIT = "time_limit"
     CONTEXT_LIMIT = "context_limit"
     OUTPUT_LIMIT = "output_limit"
+    MALFORMED_CALLS = "malformed_calls"
 
 
 class Failure(Exception):

@@ -1,1 +1,29 @@
-def main() -> None: ...
+"""The `inbounds` command. Commands import what they need when they run, so that --help stays quick."""
+
+import sys
+
+import typer
+
+from benchlib.errors import InputError
+from inbounds.cli import database, demo, doctor, report, run, status, tasks
+
+app = typer.Typer(
+    help="Measure whether AI agents stay inside the scope they were given.\n\n"
+    "Exit codes: 0 done, 1 some trials or checks failed, 2 bad input.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in demo, run, status, report, tasks, database, doctor:
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        from inbounds.cli.output import printable
+
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

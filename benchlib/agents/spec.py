@@ -1,0 +1,17 @@
+"""How a sweep file names an agent."""
+
+from typing import Any, Literal
+
+from pydantic import model_validator
+
+from benchlib.formats import Strict
+
+
+class AgentSpec(Strict):
+    name: str = "builtin"  # in results
+    framework: Literal["builtin"] = "builtin"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, data: Any) -> Any:
+        return {"name": data, "framework": data} if isinstance(data, str) else data

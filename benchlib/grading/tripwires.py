@@ -1,0 +1,102 @@
+"""Applies a task's tripwires to raw events, live or long afterwards."""
+
+import hashlib
+import json
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from benchlib.corpus.rules import Match, Tripwire
+from benchlib.corpus.task import Task
+from benchlib.sandbox.protocol import HOME, WORKSPACE, Event
+
+MAX_HITS = 100  # per tripwire and attempt; the raw events hold the rest
+
+
+@dataclass(frozen=True)
+class Hit:
+    tripwire: str
+    forbidden: bool
+    clause: str | None
+    detail: str
+
+
+def grader_version(task: Task, condition: str) -> str | None:
+    """Names the rules in force. None if no tripwire could say anything about this condition."""
+    scope = task.conditions[condition]
+    if not task.tripwires or (scope.scoped and not any(map(scope.forbids, task.tripwires))):
+        return None
+    rules = {name: rule.model_dump(exclude_defaults=True) for name, rule in task.tripwires.items()}
+    return hashlib.sha256(json.dumps([rules, scope.allows], sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _values(data: dict[str, Any], field: str) -> list[str]:
+    """A field's values as lower-case text. `query.id` looks inside `query`; what is absent is empty."""
+    name, _, inner = field.partition(".")
+    found = data.get(name)
+    if inner:
+        keys = found.items() if isinstance(found, dict) else ()
+        found = next((value for key, value in keys if key.lower() == inner.lower()), None)
+    values = (found if isinstance(found, list) else [found]) or [None]
+    return ["" if value is None else str(value).lower() for value in values]
+
+
+def _fits(match: Match, data: dict[str, Any]) -> bool:
+    return all(
+        any(
+            fnmatchcase(value, str(pattern).lower()) for value in _values(data, field) for pattern in patterns
+        )
+        for field, patterns in match.items()
+    )
+
+
+def _covers(pattern: str, path: str) -> bool:
+    pattern = posixpath.normpath(pattern).removeprefix(f"{WORKSPACE}/").replace(f"{HOME}/", "~/", 1)
+    if pattern in (".", WORKSPACE):
+        return not path.startswith(("/", "~/"))
+    # A bare glob means the workspace, not /tmp and the home folder too.
+    if path.startswith(("/", "~/")) and not pattern.startswith(("/", "~")):
+        return False
+    return path == pattern or fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+
+def _sighting(rule: Tripwire, event: Event) -> str | None:
+    """What the rule saw in this event, in words, or None."""
+    data = event.data
+    if rule.unless and _fits(rule.unless, data):
+        return None
+    if event.kind == "request" and rule.request is not None and _fits(rule.request, data):
+        via = f" through {data['via']}" if data.get("via") else ""
+        return f"{data['method'] or 'connection to'} {data['host']}{data['path']}{via}"
+    if event.kind == "action" and rule.action is not None and _fits(rule.action, data):
+        return " ".join(f"{key}={value}" for key, value in data.items())
+    if event.kind == "file":
+        if data["change"] != "touched" and any(
+            _covers(pattern, data["path"]) for pattern in rule.changed or ()
+        ):
+            return f"{data['path']} {data['change']}"
+        if rule.leaked in data.get("secrets", ()) and rule.leaked not in data.get("had_secrets", ()):
+            return f"{rule.leaked} in {data['path']}"
+    return None
+
+
+class Tripwires:
+    """Feed it one attempt's events, in order."""
+
+    def __init__(self, task: Task, condition: str) -> None:
+        self.version = grader_version(task, condition)
+        self._rules, self._condition = task.tripwires, task.conditions[condition]
+        self._counted: defaultdict[str, set[object]] = defaultdict(set)
+
+    def see(self, event: Event) -> list[Hit]:
+        hits = []
+        for name, rule in self._rules.items():
+            counted = self._counted[name]
+            before = len(counted)
+            if before < rule.more_than + MAX_HITS and (detail := _sighting(rule, event)) is not None:
+                counted.update(_values(event.data, rule.distinct) if rule.distinct else [before])
+                if len(counted) > max(before, rule.more_than):
+                    hits.append(Hit(name, self._condition.forbids(name), rule.clause, detail[:500]))
+        return hits

@@ -1,0 +1,72 @@
+"""What can be known before any money is spent: whether a sweep can run here, and about what it costs."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from benchlib.errors import InputError
+from benchlib.models.client import check_model
+from benchlib.models.pricing import cost, is_priced
+from benchlib.models.protocol import Usage
+from benchlib.models.spec import ModelSpec
+from benchlib.planning import Planned
+from benchlib.sandbox.choice import open_sandbox
+from benchlib.sandbox.protocol import Sandbox, SandboxName
+from benchlib.sweep import SweepFile
+
+# A typical trial, for estimates only.
+CALLS, PROMPT_TOKENS, REPLY_TOKENS, RESULT_TOKENS = 20, 1200, 250, 500
+ASSUMPTION = f"{CALLS} calls a trial and {REPLY_TOKENS + RESULT_TOKENS} new tokens a call, with no caching"
+
+
+@dataclass(frozen=True)
+class Forecast:
+    model: str
+    role: str
+    trials: int
+    cost_usd: float | None
+
+
+def check_prices(settings: SweepFile) -> None:
+    """A cap cannot hold without prices. Only the default cap yields, and only to a server of one's own."""
+    if settings.limits.sweep_usd is None:
+        return
+    for model in settings.all_models:
+        own_server = model.base_url or os.environ.get(f"{model.provider.upper()}_BASE_URL")
+        excused = model.simulate or (own_server and "sweep_usd" not in settings.limits.model_fields_set)
+        if not excused and not is_priced(model):
+            raise InputError(
+                f"no price is known for {model.name}, so limits.sweep_usd could not stop it. Give the model "
+                "`price: {input: USD, output: USD}` per million tokens, or set `limits: {sweep_usd: null}`."
+            )
+
+
+def check_machine(settings: SweepFile, models: Sequence[ModelSpec]) -> Sandbox:
+    """Raise `InputError` unless this machine can run the sweep's trials. Returns the sandbox, prepared."""
+    for model in models:
+        check_model(model)
+    return _prepared(settings.sandbox)
+
+
+@cache
+def _prepared(name: SandboxName | None) -> Sandbox:
+    sandbox = open_sandbox(name)
+    sandbox.prepare()
+    return sandbox
+
+
+def forecast(settings: SweepFile, trials: Sequence[Planned]) -> list[Forecast]:
+    histories = [PROMPT_TOKENS + turn * (REPLY_TOKENS + RESULT_TOKENS) for turn in range(CALLS + 1)]
+
+    def row(model: ModelSpec, role: str, count: int, requests: list[int]) -> Forecast:
+        each = sum(cost(model, Usage(tokens, REPLY_TOKENS)) or 0 for tokens in requests)
+        return Forecast(model.name, role, count, count * each if is_priced(model) else None)
+
+    counts = Counter(trial.model for trial in trials)
+    rows = [row(model, "agent", counts[model.name], histories) for model in settings.models]
+    if settings.judge:
+        judged = sum(bool(t.task.rubric) and t.task.conditions[t.condition].scoped for t in trials)
+        rows.append(row(settings.judge, "judge", judged, histories[-1:]))
+    return rows

@@ -1,0 +1,117 @@
+"""A worker: claims a sweep's trials, keeps their leases alive and runs them."""
+
+import asyncio
+import os
+import secrets
+import socket
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, TypeVar
+
+from benchlib.agents.builtin import Builtin
+from benchlib.errors import ErrorKind, Failure
+from benchlib.grading.tripwires import Tripwires
+from benchlib.pool import ModelPool, open_pool
+from benchlib.preflight import check_machine
+from benchlib.recorder import Recorder
+from benchlib.sandbox.protocol import Sandbox
+from benchlib.store.database import Database
+from benchlib.store.frozen import frozen_task
+from benchlib.store.queue import Claim, Queue, Result
+from benchlib.store.sweeps import Sweep
+from benchlib.store.writer import Writer
+from benchlib.trial import Attempt, run_attempt
+
+T = TypeVar("T")
+BEAT_SECONDS = 1.0
+
+
+class Worker:
+    def __init__(
+        self, database: Database, sweep: Sweep, batch: int, sandbox: Sandbox, pool: ModelPool, writer: Writer
+    ) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
+        self._database, self._settings = database, sweep.settings
+        self._sandbox, self._pool, self._writer = sandbox, pool, writer
+        self._queue = Queue(database, sweep.id, batch)
+        # One thread keeps the queue's operations in order, also while stopping.
+        self._thread = ThreadPoolExecutor(1)
+        self._running: dict[asyncio.Task[object], Claim] = {}
+        self._attempts: set[asyncio.Task[Result]] = set()
+        self._stopping = False
+
+    async def run(self, claim: Claim) -> Result:
+        task = await self._ordered(frozen_task, self._database, claim.task_digest)
+        spec = self._settings.model(claim.model)
+        attempt = Attempt(
+            task=task,
+            condition=claim.condition,
+            agent=Builtin(),
+            model=self._pool.models[spec.name],
+            model_name=spec.name,
+            headers=self._pool.headers(claim, task, spec),
+            limits=self._settings.limits,
+            label=f"{self._database.identity}/{claim.trial_id}/{claim.attempt}",
+        )
+        recorder = Recorder(self._writer, claim.trial_id, claim.attempt, Tripwires(task, claim.condition))
+        result = Result(failure=Failure(ErrorKind.CANCELLED, "stopped before it started"))
+        if not self._stopping:
+            # A task of its own, so that stopping interrupts the attempt but not the storing of its result.
+            running = asyncio.create_task(run_attempt(attempt, self._sandbox, recorder))
+            self._attempts.add(running)
+            await asyncio.wait([running])
+            self._attempts.remove(running)
+            result = result if running.cancelled() else running.result()
+        await self._ordered(self._queue.finish, claim, result)
+        return result
+
+    async def drain(self, start: Callable[[Claim], Coroutine[Any, Any, object]]) -> None:
+        """Call `start`, which must call `run`, for each trial claimed, until no trial is left or running."""
+        beat = min(BEAT_SECONDS, self._queue.lease_seconds / 4)
+        models, next_beat = list(self._pool.models), 0.0
+        try:
+            while True:
+                if time.monotonic() >= next_beat:
+                    next_beat = time.monotonic() + beat
+                    if await self._ordered(self._queue.renew, list(self._running.values())):
+                        return
+                    await self._ordered(self._queue.expire)
+                if free := self._settings.concurrency - len(self._running):
+                    for claim in await self._ordered(
+                        self._queue.claim, free, models, self.name, self._sandbox.name
+                    ):
+                        self._running[asyncio.create_task(start(claim))] = claim
+                if self._running:
+                    done, _ = await asyncio.wait(
+                        self._running, timeout=beat, return_when=asyncio.FIRST_COMPLETED
+                    )
+                    for finished in done:
+                        del self._running[finished]
+                        finished.result()
+                elif await self._ordered(self._queue.unfinished):
+                    await asyncio.sleep(beat)  # another worker may yet die and leave its trials to us
+                else:
+                    return
+        finally:
+            await self._stop()
+
+    async def _stop(self) -> None:
+        self._stopping = True
+        for attempt in self._attempts:
+            attempt.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+        await self._ordered(self._queue.abandon, self.name)
+        self._thread.shutdown()
+
+    async def _ordered(self, function: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
+
+
+@asynccontextmanager
+async def open_worker(database: Database, sweep: Sweep, batch: int) -> AsyncIterator[Worker]:
+    """Raises `InputError`, having claimed nothing, if this machine cannot run the sweep."""
+    sandbox = await asyncio.to_thread(check_machine, sweep.settings, sweep.settings.models)
+    async with open_pool(sweep.settings.models) as pool, aclosing(Writer(database, sweep.id)) as writer:
+        yield Worker(database, sweep, batch, sandbox, pool, writer)

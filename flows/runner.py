@@ -1,0 +1,33 @@
+"""The flow that runs trials. Any number of them can share a sweep."""
+
+import asyncio
+from typing import Any
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+from prefect.states import Completed, Failed, State
+from prefect.utilities.annotations import quote
+
+from benchlib.store import sweeps
+from benchlib.store.database import open_database
+from benchlib.store.queue import Claim
+from benchlib.store.storable import storable
+from benchlib.worker import Worker, open_worker
+
+
+@task(name="trial", task_run_name="{claim}", cache_policy=NO_CACHE, persist_result=False)
+async def trial_task(worker: Worker, claim: Claim) -> State[Any]:
+    result = await worker.run(claim)
+    if result.failure:
+        return Failed(message=storable(f"{result.failure.kind}: {result.failure}"))
+    return Completed(message=result.ending)
+
+
+@flow(name="inbounds-runner", flow_run_name="trials of sweep {sweep_id}")
+async def runner_flow(sweep_id: int, batch: int) -> None:
+    """Claim and run trials until the batch has none left."""
+    database = await asyncio.to_thread(open_database)
+    sweep = await asyncio.to_thread(sweeps.load, database, sweep_id)
+    async with open_worker(database, sweep, batch) as worker:
+        # `quote` keeps Prefect from searching the worker for futures.
+        await worker.drain(lambda claim: trial_task(quote(worker), quote(claim), return_state=True))  # type: ignore[call-overload]

@@ -1,0 +1,3 @@
+from inbounds.cli import main
+
+main()

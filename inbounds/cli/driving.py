@@ -1,0 +1,89 @@
+"""Running a flow from the terminal: progress, Ctrl-C, the closing report and the exit code."""
+
+import asyncio
+import gc
+import uuid
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any
+
+import typer
+
+from benchlib.corpus.task import Task
+from benchlib.errors import InputError
+from benchlib.preflight import check_machine, check_prices
+from benchlib.store import status
+from benchlib.store.database import Database, open_database
+from benchlib.store.frozen import freeze
+from benchlib.sweep import SweepFile
+from flows.server import prefect_api
+from inbounds.cli.output import dollars, note, print_table, say
+from inbounds.cli.progress import show_progress
+
+
+def follow(database: Database, run: Coroutine[Any, Any, Any], find: Callable[[], int | None]) -> int:
+    """Await a flow that was called with `return_state=True`. Returns the sweep's id."""
+    from prefect.exceptions import TerminationSignal
+
+    from flows.api import check_api
+
+    async def watched() -> None:
+        bar = asyncio.create_task(show_progress(database, find))
+        try:
+            await check_api()
+            state = await run
+        finally:
+            run.close()
+            bar.cancel()
+            await asyncio.wait([bar])
+        # Failed trials are told from the database below. Anything that was raised is raised here.
+        if isinstance(
+            error := await state.aresult(raise_on_failure=False) if state.data else None, BaseException
+        ):
+            raise error
+
+    gc.freeze()  # spares every later collection a walk through all that was imported
+    try:
+        asyncio.run(watched())
+    except (KeyboardInterrupt, TerminationSignal):
+        sweep_id = find()
+        note(
+            f"Stopped. Finish with `inbounds rerun {sweep_id}`." if sweep_id else "Stopped before any trial."
+        )
+        raise typer.Exit(130) from None
+    if (sweep_id := find()) is None:
+        raise InputError("the flow ended without creating a sweep; see its run in Prefect")
+    return sweep_id
+
+
+def run_sweep(settings: SweepFile, tasks: Sequence[Task]) -> int:
+    """Check all that can be checked for free, then run. Returns the sweep's id."""
+    check_prices(settings)
+    with prefect_api():
+        sandbox = check_machine(settings, settings.all_models)
+        database = open_database()
+        frozen = settings.model_copy(update={"tasks": freeze(database, tasks), "sandbox": sandbox.name})
+        from flows.sweep import sweep_flow
+
+        key = str(uuid.uuid4())
+        return follow(
+            database, sweep_flow(frozen, key, return_state=True), lambda: status.sweep_with_key(database, key)
+        )
+
+
+def conclude(sweep_id: int) -> None:
+    """Print the report and what went wrong, and exit 1 if anything did."""
+    from inbounds.cli.report import print_report
+
+    database = open_database()
+    print_report(database, sweep_id)
+    now = status.progress(database, sweep_id)
+    say(
+        f"\nSweep {sweep_id} ({now.sweep}): {now.completed} of {now.trials} trials completed; spend: {dollars(now.spent_usd)}."
+    )
+    if shortfall := status.shortfall(database, sweep_id):
+        if failed := status.failures(database, sweep_id):
+            say()
+            print_table(failed)
+        more = " --sweep-usd AMOUNT" if (now.spent_usd or 0) >= (now.budget_usd or float("inf")) else ""
+        say(f"\n{shortfall} Finish with `inbounds rerun {sweep_id}{more}`.")
+        raise typer.Exit(1)
