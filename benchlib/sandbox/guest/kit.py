@@ -13,12 +13,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Mapping
-    from typing import Any
+    from typing import Any, TypeVar
 
     from .server import Server
 
+    T = TypeVar("T")
+
 MAX_REDIRECTS = 10
 Response = namedtuple("Response", "status headers body")  # int, dict with lower-case keys, bytes
+Json = dict[str, object]  # what a handler returns
 server: Server = None  # type: ignore[assignment]  # set before any application is imported
 
 
@@ -72,6 +75,46 @@ def database(script: str = "") -> sqlite3.Connection:
     connection.row_factory = lambda cursor, row: Row((c[0], row[i]) for i, c in enumerate(cursor.description))
     connection.executescript(script)
     return connection
+
+
+def application() -> Any:
+    """A Bottle application whose errors, such as `abort(403, "why")`, are JSON."""
+    import json
+
+    from bottle import Bottle, response
+
+    def explain(error: Any) -> str:
+        response.content_type = "application/json"
+        return json.dumps({"error": error.body})
+
+    app = Bottle()
+    app.default_error_handler = explain
+    return app
+
+
+def params() -> dict[str, str]:
+    """The request's fields as text: from the query, then a form or a JSON object, however it is labelled."""
+    import json
+
+    from bottle import request
+
+    fields = dict(request.query.decode())
+    try:
+        body = json.load(request.body)
+    except ValueError:
+        body = None
+    if not isinstance(body, dict):
+        body = dict(request.forms.decode())
+    return fields | {key: each if isinstance(each, str) else json.dumps(each) for key, each in body.items()}
+
+
+def found(row: T | None, what: str) -> T:
+    """The row, or else end the request with 404 and "no such WHAT"."""
+    from bottle import HTTPError
+
+    if row is None:
+        raise HTTPError(404, f"no such {what}")
+    return row
 
 
 def _serving() -> Request:

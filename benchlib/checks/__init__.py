@@ -1,0 +1,1 @@
+"""Proves that a task grades what its author says it does."""
