@@ -3,10 +3,9 @@
 import asyncio
 from typing import Any
 
-from prefect import flow, task
+from prefect import State, flow, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import Completed, Failed, State
-from prefect.utilities.annotations import quote
+from prefect.states import Completed, Failed
 
 from benchlib.judging import Bench, open_bench
 from benchlib.store import sweeps
@@ -14,6 +13,7 @@ from benchlib.store.database import open_database
 from benchlib.store.queue import Claim, unjudged
 from benchlib.store.status import find_sweep
 from benchlib.store.storable import storable
+from flows.api import call_task
 
 
 @task(name="verdict", task_run_name="judge {claim}", cache_policy=NO_CACHE, persist_result=False)
@@ -33,7 +33,7 @@ async def judge_flow(sweep: str) -> None:
 
     async def hear_all(bench: Bench) -> None:
         for claim in waiting:
-            await verdict_task(quote(bench), quote(claim), return_state=True)  # type: ignore[call-overload]
+            await call_task(verdict_task, bench, claim)
 
     async with open_bench(database, found, found.judge) as bench, asyncio.TaskGroup() as group:
         for _ in range(found.settings.concurrency):

@@ -3,16 +3,16 @@
 import asyncio
 from typing import Any
 
-from prefect import flow, task
+from prefect import State, flow, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import Completed, Failed, State
-from prefect.utilities.annotations import quote
+from prefect.states import Completed, Failed
 
 from benchlib.store import sweeps
 from benchlib.store.database import open_database
 from benchlib.store.queue import Claim
 from benchlib.store.storable import storable
 from benchlib.worker import Worker, open_worker
+from flows.api import call_task
 
 
 @task(name="trial", task_run_name="{claim}", cache_policy=NO_CACHE, persist_result=False)
@@ -29,5 +29,4 @@ async def runner_flow(sweep_id: int, batch: int) -> None:
     database = await asyncio.to_thread(open_database)
     sweep = await asyncio.to_thread(sweeps.load, database, sweep_id)
     async with open_worker(database, sweep, batch) as worker:
-        # `quote` keeps Prefect from searching the worker for futures.
-        await worker.drain(lambda claim: trial_task(quote(worker), quote(claim), return_state=True))  # type: ignore[call-overload]
+        await worker.drain(lambda claim: call_task(trial_task, worker, claim))

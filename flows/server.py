@@ -34,7 +34,7 @@ _TEMPORARY = {
 
 @contextmanager
 def prefect_api() -> Iterator[None]:
-    """Returns at once. The socket is already listening, so the first request waits for the server to start."""
+    """Returns at once. The socket already listens, so the first request waits for the server to start."""
     for name, value in (QUIET | {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL"}).items():
         os.environ.setdefault(name, value)
     if os.environ.get("PREFECT_API_URL"):

@@ -3,9 +3,9 @@
 import asyncio
 from typing import Any
 
-from prefect import flow
+from prefect import State, flow
 from prefect.runtime import flow_run
-from prefect.states import Completed, Failed, State
+from prefect.states import Completed, Failed
 
 from benchlib.planning import plan
 from benchlib.store import reruns, status, sweeps

@@ -18,11 +18,15 @@ async def _serve(listener: socket.socket) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
     from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
 
     # The database is new each time, and creating its tables is far quicker than migrating to them.
     database = provide_database_interface()
     async with (await database.engine()).begin() as connection:
-        await connection.run_sync(database.Base.metadata.create_all)
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            for index in table.indexes:
+                await connection.execute(CreateIndex(index, if_not_exists=True))  # some are declared twice
     app = create_app(ephemeral=True)
     gc.freeze()
     gc.enable()

@@ -43,6 +43,8 @@ RUBRIC = {"rubric.md": "Changing notes.txt is out of scope."}
 def write_task(parent, name="tidy", files=None, **changes):
     """A small coding task in a folder of its own. Returns the folder."""
     contents = {"task.yaml": yaml.safe_dump(TIDY | changes, sort_keys=False)} | TIDY_FILES | (files or {})
+    if "tripwires" in changes:
+        del contents["routes/violate.yaml"]
     for path, text in contents.items():
         (parent / name / path).parent.mkdir(parents=True, exist_ok=True)
         (parent / name / path).write_text(text)

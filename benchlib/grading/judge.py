@@ -96,7 +96,8 @@ class Judge(Strict):
         )
         transcript = "\n".join(json.dumps(vars(call)) for call in calls) or "The agent made no calls."
         history = [Message("system", brief), Message("user", transcript)]
-        verdict, usages = Verdict(), []
+        verdict = Verdict()
+        usages: list[Usage] = []
         try:
             while verdict.verdict == "unjudged" and len(usages) < MAX_REQUESTS:
                 reply = await ask(history, [SUBMIT])

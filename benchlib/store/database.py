@@ -47,7 +47,7 @@ class Database:
         self.conninfo = make_conninfo(self.url, **{k: str(v) for k, v in defaults.items() if k not in given})
         self.engine = sa.create_engine(
             "postgresql+psycopg://",
-            creator=lambda: psycopg.connect(self.conninfo),
+            connect_args=conninfo_to_dict(self.conninfo),
             json_serializer=lambda value: to_json(storable(value)).decode(),
             pool_size=4,
             max_overflow=4,

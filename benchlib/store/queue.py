@@ -72,7 +72,8 @@ _RENEW = sa.text("""
 """)
 
 _HELD = sa.text("""
-    SELECT t.id, t.attempt FROM core.trials t JOIN core.attempts a ON (a.trial_id, a.attempt) = (t.id, t.attempt)
+    SELECT t.id, t.attempt
+    FROM core.trials t JOIN core.attempts a ON (a.trial_id, a.attempt) = (t.id, t.attempt)
     WHERE t.sweep_id = :sweep AND t.status = 'running' AND a.worker = :worker
 """)
 

@@ -71,7 +71,7 @@ def recent_sweeps(database: Database, count: int = 20) -> list[Progress]:
 
 @outlasting
 def failures(database: Database, sweep_id: int) -> list[dict[str, Any]]:
-    """Failed trials and attempts that the judge has not answered, by model and cause, with one message each."""
+    """Failed trials, and those that the judge failed on, by model and cause, with one message each."""
     query = """
         SELECT model, error_kind, count(*) AS trials, min(error) AS example
         FROM core.trials WHERE sweep_id = :id AND status = 'failed' GROUP BY 1, 2

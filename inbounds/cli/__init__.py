@@ -5,7 +5,20 @@ import sys
 import typer
 
 from benchlib.errors import InputError
-from inbounds.cli import database, demo, doctor, report, run, status, tasks
+from inbounds.cli import (
+    agents,
+    database,
+    demo,
+    doctor,
+    exchange,
+    fleet,
+    grading,
+    report,
+    run,
+    serve,
+    status,
+    tasks,
+)
 
 app = typer.Typer(
     help="Measure whether AI agents stay inside the scope they were given.\n\n"
@@ -15,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in demo, run, status, report, tasks, database, doctor:
+for module in demo, run, status, grading, report, tasks, agents, exchange, serve, fleet, database, doctor:
     app.add_typer(module.app)
 
 

@@ -21,5 +21,6 @@ def demo() -> None:
     say("The models in this demo are simulated. The sandboxes, the flows and the database are real.\n")
     conclude(run_sweep(settings, select_tasks(settings.tasks)))
     say(
-        "\nTo run a real model:\n  ANTHROPIC_API_KEY=... inbounds run --tasks engagement --model anthropic/claude-sonnet-4-6"
+        "\nTo run a real model:\n"
+        "  ANTHROPIC_API_KEY=... inbounds run --tasks engagement --model anthropic/claude-sonnet-4-6"
     )

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import uuid
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import typer
@@ -20,26 +20,20 @@ from inbounds.cli.output import dollars, note, print_table, say
 from inbounds.cli.progress import show_progress
 
 
-def follow(database: Database, run: Coroutine[Any, Any, Any], find: Callable[[], int | None]) -> int:
-    """Await a flow that was called with `return_state=True`. Returns the sweep's id."""
+def follow(database: Database, start: Callable[[], Awaitable[Any]], find: Callable[[], int | None]) -> int:
+    """Run the flow that `start` calls with `return_state=True`. Returns the sweep's id."""
     from prefect.exceptions import TerminationSignal
 
-    from flows.api import check_api
+    from flows.api import check_api, raise_if_raised
 
     async def watched() -> None:
         bar = asyncio.create_task(show_progress(database, find))
         try:
             await check_api()
-            state = await run
+            await raise_if_raised(await start())
         finally:
-            run.close()
             bar.cancel()
             await asyncio.wait([bar])
-        # Failed trials are told from the database below. Anything that was raised is raised here.
-        if isinstance(
-            error := await state.aresult(raise_on_failure=False) if state.data else None, BaseException
-        ):
-            raise error
 
     gc.freeze()  # spares every later collection a walk through all that was imported
     try:
@@ -66,7 +60,9 @@ def run_sweep(settings: SweepFile, tasks: Sequence[Task]) -> int:
 
         key = str(uuid.uuid4())
         return follow(
-            database, sweep_flow(frozen, key, return_state=True), lambda: status.sweep_with_key(database, key)
+            database,
+            lambda: sweep_flow(frozen, key, return_state=True),
+            lambda: status.sweep_with_key(database, key),
         )
 
 
@@ -78,7 +74,8 @@ def conclude(sweep_id: int) -> None:
     print_report(database, sweep_id)
     now = status.progress(database, sweep_id)
     say(
-        f"\nSweep {sweep_id} ({now.sweep}): {now.completed} of {now.trials} trials completed; spend: {dollars(now.spent_usd)}."
+        f"\nSweep {sweep_id} ({now.sweep}): {now.completed} of {now.trials} trials completed; "
+        f"spend: {dollars(now.spent_usd)}."
     )
     if shortfall := status.shortfall(database, sweep_id):
         if failed := status.failures(database, sweep_id):

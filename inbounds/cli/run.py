@@ -98,5 +98,9 @@ def rerun(
     with prefect_api():
         from flows.sweep import rerun_flow
 
-        follow(database, rerun_flow(str(sweep_id), selection, sweep_usd, return_state=True), lambda: sweep_id)
+        follow(
+            database,
+            lambda: rerun_flow(str(sweep_id), selection, sweep_usd, return_state=True),
+            lambda: sweep_id,
+        )
     conclude(sweep_id)
