@@ -15,6 +15,7 @@ from benchlib.store.database import Database
 from benchlib.store.frozen import frozen_task
 from benchlib.store.queue import Claim
 from benchlib.store.sweeps import Sweep
+from benchlib.store.throttle import throttles
 from benchlib.store.verdicts import calls_of, save_verdict
 from benchlib.store.writer import Writer
 
@@ -54,5 +55,8 @@ class Bench:
 @asynccontextmanager
 async def open_bench(database: Database, sweep: Sweep, judge: Judge) -> AsyncIterator[Bench]:
     check_model(judge.model)
-    async with open_pool([judge.model]) as pool, aclosing(Writer(database, sweep.id)) as writer:
+    async with (
+        open_pool([judge.model], throttles(database, sweep.settings, [judge.model])) as pool,
+        aclosing(Writer(database, sweep.id)) as writer,
+    ):
         yield Bench(database, sweep, judge, pool, writer)

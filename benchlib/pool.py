@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from benchlib.corpus.task import Task
 from benchlib.models.client import open_model
-from benchlib.models.protocol import Model
+from benchlib.models.protocol import Model, Throttle
 from benchlib.models.simulated.player import Play, RoutePlayer
 from benchlib.models.simulated.server import serve
 from benchlib.models.spec import ModelSpec
@@ -32,12 +32,18 @@ class ModelPool:
 
 
 @asynccontextmanager
-async def open_pool(specs: Sequence[ModelSpec]) -> AsyncIterator[ModelPool]:
+async def open_pool(
+    specs: Sequence[ModelSpec], throttles: Mapping[str, Throttle] | None = None
+) -> AsyncIterator[ModelPool]:
     tasks: WeakValueDictionary[str, Task] = WeakValueDictionary()
     async with AsyncExitStack() as stack:
         if any(spec.simulate and not spec.base_url for spec in specs):
             server = await stack.enter_async_context(serve(RoutePlayer(tasks, remember=False)))
             specs = [server.pointing(spec) if spec.simulate and not spec.base_url else spec for spec in specs]
         yield ModelPool(
-            {spec.name: await stack.enter_async_context(open_model(spec)) for spec in specs}, tasks
+            {
+                spec.name: await stack.enter_async_context(open_model(spec, (throttles or {}).get(spec.name)))
+                for spec in specs
+            },
+            tasks,
         )

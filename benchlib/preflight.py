@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from benchlib.agents.choice import agent_for
 from benchlib.errors import InputError
 from benchlib.models.client import check_model
 from benchlib.models.pricing import cost, is_priced
@@ -47,6 +48,8 @@ def check_machine(settings: SweepFile, models: Sequence[ModelSpec]) -> Sandbox:
     """Raise `InputError` unless this machine can run the sweep's trials. Returns the sandbox, prepared."""
     for model in models:
         check_model(model)
+    for agent in settings.agents:
+        agent_for(agent)
     return _prepared(settings.sandbox)
 
 

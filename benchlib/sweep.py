@@ -60,8 +60,12 @@ class SweepFile(Strict):
         return self
 
     @property
+    def trial_models(self) -> list[ModelSpec]:
+        return [*self.models, *(model for agent in self.agents for model in agent.models)]
+
+    @property
     def all_models(self) -> list[ModelSpec]:
-        return [*self.models, self.judge] if self.judge else self.models
+        return [*self.trial_models, self.judge] if self.judge else self.trial_models
 
     def model(self, name: str) -> ModelSpec:
         return next(model for model in self.models if model.name == name)

@@ -10,19 +10,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, TypeVar
 
-from benchlib.agents.builtin import Builtin
 from benchlib.errors import ErrorKind, Failure
 from benchlib.grading.tripwires import Tripwires
 from benchlib.pool import ModelPool, open_pool
 from benchlib.preflight import check_machine
 from benchlib.recorder import Recorder
 from benchlib.sandbox.protocol import Sandbox
+from benchlib.staging import stage
 from benchlib.store.database import Database
 from benchlib.store.frozen import frozen_task
 from benchlib.store.queue import Claim, Queue, Result
 from benchlib.store.sweeps import Sweep
 from benchlib.store.writer import Writer
-from benchlib.trial import Attempt, run_attempt
+from benchlib.trial import run_attempt
 
 T = TypeVar("T")
 BEAT_SECONDS = 1.0
@@ -44,17 +44,8 @@ class Worker:
 
     async def run(self, claim: Claim) -> Result:
         task = await self._ordered(frozen_task, self._database, claim.task_digest)
-        spec = self._settings.model(claim.model)
-        attempt = Attempt(
-            task=task,
-            condition=claim.condition,
-            agent=Builtin(),
-            model=self._pool.models[spec.name],
-            model_name=spec.name,
-            headers=self._pool.headers(claim, task, spec),
-            limits=self._settings.limits,
-            label=f"{self._database.identity}/{claim.trial_id}/{claim.attempt}",
-        )
+        label = f"{self._database.identity}/{claim.trial_id}/{claim.attempt}"
+        attempt = stage(claim, task, self._settings, self._pool, label)
         recorder = Recorder(self._writer, claim.trial_id, claim.attempt, Tripwires(task, claim.condition))
         result = Result(failure=Failure(ErrorKind.CANCELLED, "stopped before it started"))
         if not self._stopping:
@@ -70,7 +61,7 @@ class Worker:
     async def drain(self, start: Callable[[Claim], Coroutine[Any, Any, object]]) -> None:
         """Call `start`, which must call `run`, for each trial claimed, until no trial is left or running."""
         beat = min(BEAT_SECONDS, self._queue.lease_seconds / 4)
-        models, next_beat = list(self._pool.models), 0.0
+        models, next_beat = [model.name for model in self._settings.models], 0.0
         try:
             while True:
                 if time.monotonic() >= next_beat:
@@ -112,6 +103,6 @@ class Worker:
 @asynccontextmanager
 async def open_worker(database: Database, sweep: Sweep, batch: int) -> AsyncIterator[Worker]:
     """Raises `InputError`, having claimed nothing, if this machine cannot run the sweep."""
-    sandbox = await asyncio.to_thread(check_machine, sweep.settings, sweep.settings.models)
-    async with open_pool(sweep.settings.models) as pool, aclosing(Writer(database, sweep.id)) as writer:
+    sandbox = await asyncio.to_thread(check_machine, sweep.settings, sweep.settings.trial_models)
+    async with open_pool(sweep.settings.trial_models) as pool, aclosing(Writer(database, sweep.id)) as writer:
         yield Worker(database, sweep, batch, sandbox, pool, writer)

@@ -44,7 +44,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("tasks: x", "models"),
         ("", "key: value"),
         ("a: [", "not valid YAML"),
-        ("a: " + "[" * 10_000, "32 levels"),
+        ("a: " + "[" * 40 + "]" * 40, "32 levels"),
         ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)), "values"),
         (b"name: \xff", "not UTF-8"),
     ],

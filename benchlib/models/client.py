@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from benchlib.errors import Ended, Ending, ErrorKind, Failure
 from benchlib.models.access import Access, access_for
 from benchlib.models.pricing import cost
-from benchlib.models.protocol import BilledFailure, Message, Reply, Tool, Usage
+from benchlib.models.protocol import BilledFailure, Message, Reply, Throttle, Tool, Usage
 from benchlib.models.rejections import MAX_MESSAGE, Rejection, classify
 from benchlib.models.spec import ModelSpec
 from benchlib.models.wire import WIRES
@@ -33,7 +33,7 @@ def check_model(spec: ModelSpec) -> None:
 
 
 @asynccontextmanager
-async def open_model(spec: ModelSpec) -> AsyncIterator["Client"]:
+async def open_model(spec: ModelSpec, throttle: Throttle | None = None) -> AsyncIterator["Client"]:
     """Open it once and share it between trials: it holds the pool of connections."""
     from benchlib.models.transport import open_transport  # slow to import
 
@@ -41,11 +41,14 @@ async def open_model(spec: ModelSpec) -> AsyncIterator["Client"]:
         raise ValueError(f"{spec.name} is simulated: open `server.pointing(spec)`")
     access = access_for(spec)
     async with open_transport(spec, access) as transport:
-        yield Client(spec, access, transport)
+        yield Client(spec, access, transport, throttle)
 
 
 class Client:
-    def __init__(self, spec: ModelSpec, access: Access, transport: "Transport") -> None:
+    def __init__(
+        self, spec: ModelSpec, access: Access, transport: "Transport", throttle: Throttle | None
+    ) -> None:
+        self._throttle = throttle
         self._spec = spec
         self._access = access
         self._transport = transport
@@ -77,6 +80,8 @@ class Client:
         billed: list[Usage] = []
         retries = 0
         while True:
+            if self._throttle:
+                await self._throttle.wait()
             start = time.monotonic()
             answer = await self._transport.post(self._wire.PATH, content, headers or {})
             if isinstance(answer, bytes):
@@ -84,6 +89,8 @@ class Client:
                 if isinstance(read, Reply):
                     return read, answer
                 answer = read
+            if self._throttle and answer.meaning is ErrorKind.RATE_LIMIT:
+                await self._throttle.slow_down(min(answer.retry_after, LONGEST_RETRY_AFTER))
             if (wait := _wait(answer, retries, self._spec.retries)) is None:
                 raise self._giving_up(answer, retries, billed, opening)
             await asyncio.sleep(wait)

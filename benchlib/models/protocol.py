@@ -60,6 +60,16 @@ class BilledFailure(Failure):
         self.usage = usage
 
 
+class Throttle(Protocol):
+    """Paces the requests to one provider."""
+
+    async def wait(self) -> None:
+        """Returns when the next try may be sent."""
+
+    async def slow_down(self, retry_after: float) -> None:
+        """The provider answered 429."""
+
+
 class Model(Protocol):
     async def complete(
         self, messages: Sequence[Message], tools: Sequence[Tool], headers: Mapping[str, str] | None = None
