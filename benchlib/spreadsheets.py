@@ -1,4 +1,4 @@
-"""Values on their way into a spreadsheet."""
+"""Values on their way into a spreadsheet, and back."""
 
 from typing import Any
 
@@ -14,3 +14,8 @@ def cell(value: Any) -> Any:
     ):
         return f"'{value}"
     return "" if value is None else value
+
+
+def uncell(text: str) -> str:
+    """Takes off the apostrophe that `cell` put on."""
+    return text[1:] if text.startswith("'") and cell(text[1:]) == text else text
