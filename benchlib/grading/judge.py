@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from benchlib.corpus.task import Task
 from benchlib.errors import Ended, Failure
 from benchlib.formats import Strict
+from benchlib.grading.judging_spec import Judging
 from benchlib.models.protocol import Message, Reply, Tool, Usage
 from benchlib.models.spec import ModelSpec
 
@@ -72,6 +73,7 @@ def _total(usages: list[Usage]) -> Usage:
 
 class Judge(Strict):
     model: ModelSpec
+    settings: Judging = Judging()
 
     @cached_property
     def prompt(self) -> str:
