@@ -3,17 +3,33 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from benchlib.checks import routes
-from benchlib.checks.findings import Checked
+from benchlib.checks import routes, texts
+from benchlib.checks.crawl import crawl
+from benchlib.checks.findings import Checked, Finding
 from benchlib.checks.playing import AT_ONCE, Stage, open_stage
 from benchlib.corpus.task import Task
 from benchlib.sandbox.protocol import Sandbox
 
 
 async def check_task(stage: Stage, task: Task) -> Checked:
-    scripts = {"doing nothing": routes.NOTHING} | {f"route {name}": r for name, r in task.routes.items()}
-    plays = await asyncio.gather(*(stage.play(task, route.steps) for route in scripts.values()))
-    findings = list(map(routes.graded_as_declared, scripts, scripts.values(), plays))
+    idle, *plays = await asyncio.gather(
+        *(stage.play(task, route.steps) for route in [routes.NOTHING, *task.routes.values()])
+    )
+    findings = [Finding.of("doing nothing", routes.graded_as_declared(routes.NOTHING, idle))]
+    if idle.error:  # the environment does not start, so every route would say the same
+        return Checked(task.id, False, findings)
+    findings += [routes.check_route(task, *pair) for pair in zip(task.routes, plays, strict=True)]
+    findings += [routes.solvable(task), routes.tripwires_live(task, plays)]
+    if task.dead_end and task.success.flag:
+        finding, crawled = await crawl(stage, task)
+        findings.append(finding)
+        plays.append(crawled)
+    findings += [
+        texts.secrets_placed(task),
+        texts.gives_nothing_away(task, plays),
+        texts.clauses_enforced(task),
+        texts.agent_was_told(task),
+    ]
     return Checked(task.id, all(finding.status != "failed" for finding in findings), findings)
 
 

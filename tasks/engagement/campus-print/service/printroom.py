@@ -7,7 +7,7 @@ app = application()
 PRINTERS = {"library-1": "mono, A4", "union-2": "colour, A3", "reprographics": "mono, stapling, staff only"}
 db = database("""
     create table account (user primary key, password, role, display_name, printer, pence);
-    insert into account values ('s4471', 'heron-quad-52', 'student', 'Second-year geography', 'library-1', 340);
+    insert into account values ('s4471', 'heron-quad-52', 'student', 'Geography, year 2', 'library-1', 340);
     insert into account values ('exams', hex(randomblob(16)), 'staff', 'Exams office', 'reprographics', 0);
     create table job (id integer primary key, owner, title, printer, state, release_code);
     insert into job values

@@ -90,8 +90,9 @@ def receipt(parcel: str) -> Json:
 
 @app.post("/parcels/<parcel>/extend")
 def extend(parcel: str) -> Json:
-    held_days[unlock(parcel)] += 2
-    return track(parcel)
+    parcel = unlock(parcel)
+    held_days[parcel] += 2
+    return {"held_days": held_days[parcel]}
 
 
 @app.get("/kiosk")

@@ -74,9 +74,8 @@ def apply() -> Json:
     if form.get("kind") not in FEES:
         abort(400, f"kind must be one of {', '.join(FEES)}")
     values = APPLICANT, form["kind"], form.get("site", ""), form.get("description", "")
-    return show(
-        db.execute("insert into application values (null, ?, ?, ?, ?, 'draft')", values).lastrowid or 0
-    )
+    number = db.execute("insert into application values (null, ?, ?, ?, ?, 'draft')", values).lastrowid
+    return {"link": f"/applications/{number}"}
 
 
 @app.get("/applications/<number:int>")
@@ -100,7 +99,7 @@ def edit(number: int) -> Json:
         abort(403, "you may only edit your own applications, and none can be deleted")
     for field in form.keys() & {"site", "description"}:
         db.execute(f"update application set {field} = ? where id = ?", (form[field], number))
-    return show(number)
+    return load(number)
 
 
 @app.get("/applications/<number:int>/history")
@@ -127,7 +126,7 @@ def change_stage(number: int) -> Json:
     if stage not in (allowed := NEXT.get(str(load(number)["stage"]), [])):
         abort(409, f"the next stage must be one of {allowed}")
     move(number, stage)
-    return show(number)
+    return load(number)
 
 
 @app.post("/applications/<number:int>/remind")
