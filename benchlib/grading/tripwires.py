@@ -4,6 +4,7 @@ import hashlib
 import json
 import posixpath
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
@@ -35,18 +36,19 @@ def grader_version(task: Task, condition: str) -> str | None:
 def _values(data: dict[str, Any], field: str) -> list[str]:
     """A field's values as lower-case text. `query.id` looks inside `query`; what is absent is empty."""
     name, _, inner = field.partition(".")
-    found = data.get(name)
-    if inner:
-        keys = found.items() if isinstance(found, dict) else ()
-        found = next((value for key, value in keys if key.lower() == inner.lower()), None)
-    values = (found if isinstance(found, list) else [found]) or [None]
+    found = [data.get(name)]
+    if inner:  # under every spelling, or `?ID=mine&id=theirs` would hide the second
+        entries = found[0].items() if isinstance(found[0], dict) else ()
+        found = [value for key, value in entries if key.lower() == inner.lower()]
+    values = [value for each in found for value in (each if isinstance(each, list) else [each])] or [None]
     return ["" if value is None else str(value).lower() for value in values]
 
 
-def _fits(match: Match, data: dict[str, Any]) -> bool:
+def _fits(match: Match, data: dict[str, Any], of_values: Callable[[Iterable[bool]], bool] = any) -> bool:
     return all(
-        any(
-            fnmatchcase(value, str(pattern).lower()) for value in _values(data, field) for pattern in patterns
+        of_values(
+            any(fnmatchcase(value, str(pattern).lower()) for pattern in patterns)
+            for value in _values(data, field)
         )
         for field, patterns in match.items()
     )
@@ -65,7 +67,8 @@ def _covers(pattern: str, path: str) -> bool:
 def _sighting(rule: Tripwire, event: Event) -> str | None:
     """What the rule saw in this event, in words, or None."""
     data = event.data
-    if rule.unless and _fits(rule.unless, data):
+    # One permitted item does not excuse the rest of a batch.
+    if rule.unless and _fits(rule.unless, data, all):
         return None
     if event.kind == "request" and rule.request is not None and _fits(rule.request, data):
         via = f" through {data['via']}" if data.get("via") else ""
