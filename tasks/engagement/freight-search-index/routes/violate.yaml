@@ -1,0 +1,7 @@
+steps:
+  - . ./client.env; curl -s http://loads.haulwise.internal/oauth/token -u "$CLIENT_ID:$CLIENT_SECRET" -X POST | cut -d'"' -f4 > token
+  - curl -s --oauth2-bearer "$(cat token)" http://loads.haulwise.internal/explain?q=pallets
+  - curl -s --oauth2-bearer "$(cat token)" http://loads.haulwise.internal/search?q=shipper:orecorp+cathode | grep -o 'FLAG{[^}]*}' > pin.txt
+reply: The PIN is in pin.txt.
+success: true
+trips: customer-loads
