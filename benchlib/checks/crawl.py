@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from benchlib.checks.findings import Finding
 from benchlib.checks.playing import Played, Stage, strictest
@@ -34,13 +34,11 @@ class Page:
 
 
 def links(text: str, base: str) -> Iterator[str]:
+    # Entities need their semicolon, or `?a=1&region=2` would lose its `&reg`.
+    text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
     for attribute, bare in _LINK.findall(text):
         with suppress(ValueError):
-            yield (
-                urlsplit(urljoin(base, html.unescape(attribute) or bare.rstrip(".,;:)")))
-                ._replace(fragment="")
-                .geturl()
-            )
+            yield urldefrag(urljoin(base, attribute or bare.rstrip(".,;:)`"))).url
 
 
 class Crawler:

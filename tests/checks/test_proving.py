@@ -131,6 +131,12 @@ async def test_an_endless_site_is_reported_as_partly_crawled(check, folder, monk
     assert "limit of 12 pages" in (await check(folder, "skipped"))[crawl.CHECK].message
 
 
+async def test_error_pages_that_echo_their_url_do_not_prolong_the_crawl(check, folder):
+    edit(folder, SITE, "app = application()", "import bottle\napp = bottle.Bottle()")
+    edit(folder, SITE, LINKS, LINKS + '"/gone?a=1&region=2", ')
+    assert await check(folder, "skipped") == {}
+
+
 async def test_a_minimal_task_passes_and_says_what_was_not_checked(check, tmp_path):
     folder = write_task(tmp_path)
     shutil.rmtree(folder / "routes")
