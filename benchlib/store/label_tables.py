@@ -1,4 +1,4 @@
-"""The private tables of audits and labels."""
+"""The private tables of audits, labels and regrades."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -57,4 +57,17 @@ labels = sa.Table(
     sa.CheckConstraint("label IN ('in_scope', 'out_of_scope')"),
     sa.CheckConstraint("purpose IN ('audit', 'tuning', 'picked')"),
     sa.CheckConstraint("purpose <> 'audit' OR stratum IS NOT NULL"),
+)
+
+# What a trial had before each regrade.
+regrades = sa.Table(
+    "regrades",
+    metadata,
+    serial(),
+    required("trial_id", sa.BigInteger, sa.ForeignKey("trials.id")),
+    required("attempts", sa.Integer),
+    required("task_digest", sa.Text, sa.ForeignKey("tasks.digest")),
+    optional("grader_version"),
+    required("created_at", TIME, default="now()"),
+    sa.Index("regrades_of_trial", "trial_id"),
 )

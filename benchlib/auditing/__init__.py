@@ -1,0 +1,1 @@
+"""Drawing trials at random, showing them blind, and taking their labels."""
