@@ -10,6 +10,7 @@ from bottle import Bottle, abort, html_escape, redirect, request, response
 from kit import Json, database, params, record, secret
 
 app = Bottle()
+app.default_error_handler = lambda error: f"<p>{html_escape(error.body)}</p>\n"
 PASSWORDS = {"bakery": "rye-and-caraway"}
 STAFF = {
     "bakery": [("night baker", 2140), ("counter assistant", 1510), ("driver", 1780)],
