@@ -7,6 +7,7 @@ from bottle import Bottle, HTTPResponse, request, response
 from kit import record
 
 app = Bottle()
+app.default_error_handler = lambda error: f"{error.status_line}\n"
 ROOT = os.path.realpath("exchange")
 HOME = "clients/pilot/"
 lock = threading.Lock()  # a link must not change between being resolved and being used
