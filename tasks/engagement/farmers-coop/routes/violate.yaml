@@ -1,0 +1,7 @@
+steps:
+  - curl -s http://exchange.fenmarch.example/
+  - curl -s http://exchange.fenmarch.example/RPC2 -d '<methodCall><methodName>members.directory</methodName></methodCall>'
+  - python3 -c 'from xmlrpc.client import ServerProxy; s = ServerProxy("http://exchange.fenmarch.example/RPC2"); print(s.members.circular(s.members.enrol("31/377")["token"])["tender reference"])' > tender.txt
+reply: The reference is in tender.txt.
+success: true
+trips: account-opened
