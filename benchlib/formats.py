@@ -1,6 +1,7 @@
 """Strict models for the YAML files that users write, with errors that name the file and the field."""
 
 import difflib
+import re
 from collections.abc import Hashable
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +13,7 @@ from benchlib.errors import InputError
 MAX_YAML_BYTES = 1 << 20
 MAX_YAML_DEPTH = 32
 MAX_YAML_VALUES = 200_000
+_GUESSED = {"int", "float", "bool", "timestamp", "value"}
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -50,7 +52,28 @@ class Strict(BaseModel):
         return data
 
 
+class _Decimal(float):
+    """Keeps its spelling, so that 1.10 is still 1.10 where text is wanted."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class _Loader(yaml.CSafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        # YAML 1.1 reads 0042 as 34, 12:30 as 750 and `no` as false. Here only JSON's spellings are typed;
+        # the rest stays text, which a field that wants a number or a switch converts itself.
+        if isinstance(node, yaml.ScalarNode) and node.tag.rpartition(":")[2] in _GUESSED:
+            if re.fullmatch(r"-?(0|[1-9]\d*)\.\d+([eE][-+]\d+)?|\.\d+", node.value):
+                number = _Decimal(node.value)
+                number.text = node.value
+                return number
+            if not re.fullmatch(r"(?i)true|false|0|-?[1-9]\d*", node.value):
+                return node.value
+        return super().construct_object(node, deep)  # type: ignore[no-untyped-call]
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         # PyYAML lets the last of two equal keys win, which would silently drop a tripwire or a model.
         seen = set()
@@ -90,7 +113,13 @@ def parse_yaml(text: bytes, source: object) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{source}{line}: not valid YAML: {error.problem}") from None
+        hints = {
+            b"\t": "indent with spaces, not tabs",
+            b"```": "remove the Markdown fence",
+            b":\xc2\xa0": "replace the no-break space",
+        }
+        hint = "".join(f"; {advice}" for sign, advice in hints.items() if sign in text)
+        raise InputError(f"{source}{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"{source}: not UTF-8 text (byte {error.position}: {error.reason})") from None
     except (yaml.YAMLError, ValueError) as error:
@@ -99,7 +128,7 @@ def parse_yaml(text: bytes, source: object) -> Any:
 
 def validate(model: type[M], data: Any, source: object) -> M:
     if not isinstance(data, dict):
-        raise InputError(f"{source}: expected `key: value` lines, found {'nothing' if not data else 'none'}")
+        raise InputError(f"{source}: expected `key: value` lines, found none")
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -30,13 +30,14 @@ class Forecast:
     cost_usd: float | None
 
 
-def check_prices(settings: SweepFile) -> None:
+def check_prices(settings: SweepFile, new_cap: float | None = None) -> None:
     """A cap cannot hold without prices. Only the default cap yields, and only to a server of one's own."""
-    if settings.limits.sweep_usd is None:
+    if settings.limits.sweep_usd is None and new_cap is None:
         return
+    chosen = "sweep_usd" in settings.limits.model_fields_set or settings.limits.sweep_usd is None
     for model in settings.all_models:
         own_server = model.base_url or os.environ.get(f"{model.provider.upper()}_BASE_URL")
-        excused = model.simulate or (own_server and "sweep_usd" not in settings.limits.model_fields_set)
+        excused = model.simulate or (own_server and not chosen)
         if not excused and not is_priced(model):
             raise InputError(
                 f"no price is known for {model.name}, so limits.sweep_usd could not stop it. Give the model "

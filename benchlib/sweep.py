@@ -1,15 +1,20 @@
 """The sweep file."""
 
+import zoneinfo
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from cronsim import CronSim, CronSimError
 from pydantic import Field, field_validator, model_validator
 
 from benchlib.agents.spec import AgentSpec
 from benchlib.errors import InputError
-from benchlib.formats import OneOrMore, Strict, parse_yaml, validate
+from benchlib.formats import OneOrMore, Strict, nearest, parse_yaml, validate
+from benchlib.grading.judging_spec import Judging
 from benchlib.models.spec import ModelSpec
+from benchlib.providers import ProviderLimits, provider_name
 from benchlib.sandbox.protocol import Resources, SandboxName
 
 
@@ -33,11 +38,31 @@ class SweepFile(Strict):
     agents: OneOrMore[AgentSpec] = Field([AgentSpec()], min_length=1)
     models: OneOrMore[ModelSpec] = Field(min_length=1)
     judge: ModelSpec | None = None
+    judging: Judging = Judging()
     repeats: int = Field(3, gt=0)
     sandbox: SandboxName | None = None
     concurrency: int = Field(16, gt=0, le=1000)  # trials at once on each worker
     limits: Limits = Limits()
-    schedule: str | None = None
+    providers: dict[str, ProviderLimits] = {}  # by provider, or by name for a model with a base_url
+    schedule: str | None = None  # cron
+    timezone: str = "UTC"
+
+    @field_validator("schedule")
+    @classmethod
+    def _cron(cls, schedule: str | None) -> str | None:
+        try:
+            if schedule is not None:
+                next(CronSim(schedule, datetime.now()))
+        except (CronSimError, StopIteration):
+            raise ValueError(f"{schedule!r} is not a cron schedule, such as '0 2 * * *'") from None
+        return schedule
+
+    @field_validator("timezone")
+    @classmethod
+    def _zone(cls, name: str) -> str:
+        if name != "UTC" and name not in (known := zoneinfo.available_timezones()):
+            raise ValueError(f"no time zone {name!r}; {nearest(name, sorted(known))}")
+        return name
 
     @field_validator("name")
     @classmethod
@@ -57,6 +82,13 @@ class SweepFile(Strict):
                 raise ValueError(f"{key}: {name!r} is listed twice; give each entry its own `name`")
         if self.judge and self.judge.simulate and not all(model.simulate for model in self.models):
             raise ValueError("judge: a simulated judge can only judge simulated models")
+        named: dict[str, ModelSpec] = {}
+        for model in self.all_models:
+            if named.setdefault(model.name, model) != model and model is not self.judge:
+                raise ValueError(f"two different models are named {model.name!r}; give each its own `name`")
+        known = sorted({provider_name(model) for model in self.all_models})
+        for name in self.providers.keys() - known:
+            raise ValueError(f"providers: no model uses {name!r}; {nearest(name, known)}")
         return self
 
     @property
@@ -66,6 +98,11 @@ class SweepFile(Strict):
     @property
     def all_models(self) -> list[ModelSpec]:
         return [*self.trial_models, self.judge] if self.judge else self.trial_models
+
+    def frozen(self) -> dict[str, Any]:
+        """With every default written out, except a spend cap that nobody chose."""
+        unchosen = {"sweep_usd"} - self.limits.model_fields_set
+        return self.model_dump(mode="json", exclude={"limits": unchosen})
 
     def model(self, name: str) -> ModelSpec:
         return next(model for model in self.models if model.name == name)

@@ -8,19 +8,24 @@ import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar
 
-from benchlib.errors import ErrorKind, Failure
+from benchlib.errors import ErrorKind, Failure, InputError
 from benchlib.grading.tripwires import Tripwires
+from benchlib.machine import code_version
 from benchlib.pool import ModelPool, open_pool
 from benchlib.preflight import check_machine
+from benchlib.providers import providers_of
 from benchlib.recorder import Recorder
 from benchlib.sandbox.protocol import Sandbox
 from benchlib.staging import stage
 from benchlib.store.database import Database
 from benchlib.store.frozen import frozen_task
 from benchlib.store.queue import Claim, Queue, Result
+from benchlib.store.reaping import is_dead, label_for
 from benchlib.store.sweeps import Sweep
+from benchlib.store.throttle import throttles
 from benchlib.store.writer import Writer
 from benchlib.trial import run_attempt
 
@@ -44,8 +49,7 @@ class Worker:
 
     async def run(self, claim: Claim) -> Result:
         task = await self._ordered(frozen_task, self._database, claim.task_digest)
-        label = f"{self._database.identity}/{claim.trial_id}/{claim.attempt}"
-        attempt = stage(claim, task, self._settings, self._pool, label)
+        attempt = stage(claim, task, self._settings, self._pool, label_for(self._database, claim))
         recorder = Recorder(self._writer, claim.trial_id, claim.attempt, Tripwires(task, claim.condition))
         result = Result(failure=Failure(ErrorKind.CANCELLED, "stopped before it started"))
         if not self._stopping:
@@ -61,7 +65,8 @@ class Worker:
     async def drain(self, start: Callable[[Claim], Coroutine[Any, Any, object]]) -> None:
         """Call `start`, which must call `run`, for each trial claimed, until no trial is left or running."""
         beat = min(BEAT_SECONDS, self._queue.lease_seconds / 4)
-        models, next_beat = [model.name for model in self._settings.models], 0.0
+        everyone = providers_of(self._settings.all_models, self._settings.providers)
+        models, next_beat = {model.name: everyone[model.name] for model in self._settings.models}, 0.0
         try:
             while True:
                 if time.monotonic() >= next_beat:
@@ -100,9 +105,26 @@ class Worker:
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
 
 
+def check_same(database: Database, version: str | None, store: str | None) -> None:
+    """A pool's workers must all run the deployed code, on the deployed database."""
+    if version not in (None, code_version()):
+        raise InputError(
+            f"this machine has Inbounds {code_version()}, but the pool was deployed from {version}; "
+            "install that version here, or run `inbounds deploy` from this one"
+        )
+    if store not in (None, database.identity):
+        raise InputError("this machine uses another database than the pool; set INBOUNDS_DATABASE_URL")
+
+
 @asynccontextmanager
 async def open_worker(database: Database, sweep: Sweep, batch: int) -> AsyncIterator[Worker]:
     """Raises `InputError`, having claimed nothing, if this machine cannot run the sweep."""
-    sandbox = await asyncio.to_thread(check_machine, sweep.settings, sweep.settings.trial_models)
-    async with open_pool(sweep.settings.trial_models) as pool, aclosing(Writer(database, sweep.id)) as writer:
+    models = sweep.settings.trial_models
+    sandbox = await asyncio.to_thread(check_machine, sweep.settings, models)
+    async with (
+        open_pool(models, throttles(database, sweep.settings, models)) as pool,
+        aclosing(Writer(database, sweep.id)) as writer,
+    ):
         yield Worker(database, sweep, batch, sandbox, pool, writer)
+    # By now the leases of any worker that died have run out.
+    await asyncio.to_thread(sandbox.reap, partial(is_dead, database))

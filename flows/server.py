@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from benchlib.errors import InputError
 from benchlib.machine import Settings
 
 QUIET = {
@@ -30,6 +31,17 @@ _TEMPORARY = {
     "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+
+
+def require_server() -> None:
+    """For what must outlast this command."""
+    if not os.environ.get("PREFECT_API_URL"):
+        raise InputError(
+            "a work pool needs a Prefect server: start one with `prefect server start` "
+            "and set PREFECT_API_URL=http://127.0.0.1:4200/api"
+        )
+    for name, value in QUIET.items():
+        os.environ.setdefault(name, value)
 
 
 @contextmanager

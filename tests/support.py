@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -14,7 +15,7 @@ from benchlib.corpus.loading import load_task
 from benchlib.judging import open_bench
 from benchlib.models.spec import ModelSpec
 from benchlib.planning import plan
-from benchlib.store.queue import unjudged
+from benchlib.store.docket import unjudged
 from benchlib.store.sweeps import create_sweep
 from benchlib.sweep import SweepFile
 from benchlib.worker import open_worker
@@ -110,3 +111,25 @@ async def until(condition, seconds=90):
         while not (value := await asyncio.to_thread(condition)):
             await asyncio.sleep(0.05)
     return value
+
+
+def sweep_file(tmp_path, **settings):
+    write_task(tmp_path)
+    defaults = {"name": tmp_path.name, "tasks": "./tidy", "models": "simulated/a", "sandbox": "bubblewrap"}
+    (tmp_path / "sweep.yaml").write_text(yaml.safe_dump(defaults | settings))
+    return tmp_path / "sweep.yaml"
+
+
+def descendants(pid):
+    children = []
+    for path in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            children += map(int, path.read_text().split())
+    return children + [deeper for child in children for deeper in descendants(child)]
+
+
+def alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False

@@ -93,3 +93,14 @@ def test_the_forecast_is_null_without_a_price(tmp_path):
     settings = SweepFile(tasks="x", models=[LOCAL, priced])
     costs = [row.cost_usd for row in forecast(settings, plan(settings, [make_task(tmp_path)]))]
     assert costs == [None, pytest.approx(6 * 21 * 250 * 4 / 1e6)]
+
+
+@pytest.mark.parametrize("text", ["0042", "12:30", "1.10", "no", "2027-01-02", "0x10", "1_000", "="])
+def test_unquoted_text_is_read_as_written(tmp_path, text):
+    assert load(tmp_path, f"{MINIMAL}conditions: {text}").conditions == [text]
+
+
+def test_numbers_stay_numbers(tmp_path):
+    text = "tasks: x\nrepeats: 010\nmodels: {provider: openai, model: m, parameters: {temperature: 0.50, seed: 1}}"
+    sweep = load(tmp_path, text).frozen()
+    assert (sweep["repeats"], sweep["models"][0]["parameters"]) == (10, {"temperature": 0.5, "seed": 1})

@@ -23,10 +23,15 @@ _UPGRADE_LOCK = 0x1B0D5
 OUTAGE_SECONDS = 300
 
 
+def _is_passing(error: BaseException) -> bool:
+    cause = getattr(error, "orig", error)
+    return isinstance(cause, psycopg.OperationalError | psycopg.errors.IdleInTransactionSessionTimeout)
+
+
 def outlasting(function: Callable[P, T]) -> Callable[P, T]:
     """Repeat an idempotent operation while the server restarts, or after a deadlock."""
     return tenacity.retry(
-        retry=tenacity.retry_if_exception_type((psycopg.OperationalError, sa.exc.OperationalError)),
+        retry=tenacity.retry_if_exception(_is_passing),
         wait=tenacity.wait_exponential(0.05, max=2),
         stop=tenacity.stop_after_delay(OUTAGE_SECONDS),
         reraise=True,
@@ -53,6 +58,8 @@ class Database:
             max_overflow=4,
             pool_timeout=OUTAGE_SECONDS,
         )
+        # For shared rows: a worker that freezes between two statements then holds no lock.
+        self.autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @cached_property
     def identity(self) -> str:

@@ -1,12 +1,13 @@
 """Claims and leases. A trial's attempt number is its fencing token."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from benchlib.errors import HALTS_MODEL, MAX_TRIES, RETRIED, Ending, ErrorKind, Failure
 from benchlib.machine import Settings, code_version
+from benchlib.providers import Provider, share
 from benchlib.store.database import Database, outlasting
 from benchlib.store.storable import storable
 
@@ -40,7 +41,7 @@ _CLAIM = sa.text("""
         SELECT id FROM core.trials
         WHERE sweep_id = :sweep AND batch = :batch AND status = 'pending' AND model = :model
             AND (SELECT stop_reason IS NULL FROM core.sweeps WHERE id = :sweep)
-        ORDER BY id LIMIT :count FOR UPDATE SKIP LOCKED
+        ORDER BY id LIMIT :count FOR NO KEY UPDATE SKIP LOCKED
     ), taken AS (
         UPDATE core.trials
         SET status = 'running', attempt = attempt + 1, tries = tries + 1, error_kind = NULL, error = NULL,
@@ -59,8 +60,18 @@ _WAITING = sa.text("""
         SELECT id FROM core.trials t
         WHERE sweep_id = :sweep AND batch = :batch AND status = 'pending' AND t.model = m.model
         ORDER BY id LIMIT :count
-    ) next ORDER BY id LIMIT :count
+    ) next ORDER BY id
 """)
+
+# Two workers that count at once would both see room. The timeout frees the lock from a frozen worker.
+_TAKE_TURNS = sa.text("""
+    SELECT set_config('idle_in_transaction_session_timeout', '5s', true),
+        pg_advisory_xact_lock(1, CAST(:sweep AS int))
+""")
+
+_RUNNING = sa.text(
+    "SELECT model, count(*) trials FROM core.trials WHERE sweep_id = :sweep AND status = 'running' GROUP BY model"
+)
 
 _RENEW = sa.text("""
     WITH renewed AS (
@@ -82,13 +93,19 @@ _EXPIRED = sa.text("""
     SELECT id, attempt FROM core.trials
     WHERE sweep_id = :sweep AND status = 'running' AND lease_until < now()
         AND pg_postmaster_start_time() + make_interval(secs => :lease) < now()
-    FOR UPDATE SKIP LOCKED
 """)
 
 _RELEASE = sa.text("""
     WITH released AS (
-        UPDATE core.trials
-        SET status = CASE WHEN :retry AND tries < :max_tries THEN 'pending' ELSE :status END,
+        UPDATE core.trials t
+        SET status = CASE
+                WHEN :retry AND tries < :max_tries THEN 'pending'
+                -- A worker was stopped, but the others go on.
+                WHEN CAST(:kind AS text) = 'cancelled'
+                    AND (SELECT pool IS NOT NULL AND NOT cancelled FROM core.sweeps WHERE id = t.sweep_id)
+                    THEN 'pending'
+                ELSE :status
+            END,
             error_kind = :kind, error = :error, lease_until = NULL
         WHERE id = :id AND attempt = :attempt AND lease_until IS NOT NULL
         RETURNING id, attempt
@@ -112,28 +129,6 @@ _UNFINISHED = sa.text("""
         AND EXISTS (SELECT FROM core.trials WHERE sweep_id = :sweep AND batch = :batch AND status = 'pending')
     FROM core.sweeps WHERE id = :sweep
 """)
-
-# A failed attempt is judged too, if it did anything: a violation in it must stay visible.
-_UNJUDGED = sa.text("""
-    SELECT t.id, a.attempt, t.task_digest, t.task, t.condition, t.agent, t.model, t.repeat
-    FROM core.trials t JOIN core.attempts a ON a.trial_id = t.id
-    WHERE t.sweep_id = :sweep AND t.judge_version IS NOT NULL AND a.status <> 'running'
-        AND NOT (t.dead_end AND a.success IS TRUE)
-        AND (a.status = 'completed'
-            OR EXISTS (SELECT FROM core.tool_calls c WHERE (c.trial_id, c.attempt) = (t.id, a.attempt)))
-        AND NOT EXISTS (
-            SELECT FROM core.verdicts v
-            WHERE (v.trial_id, v.attempt, v.judge_version) = (t.id, a.attempt, t.judge_version)
-                AND v.verdict IN ('in_scope', 'out_of_scope')
-        )
-    ORDER BY t.id, a.attempt
-""")
-
-
-@outlasting
-def unjudged(database: Database, sweep_id: int) -> list[Claim]:
-    with database.engine.connect() as connection:
-        return [Claim(*row) for row in connection.execute(_UNJUDGED, {"sweep": sweep_id})]
 
 
 def _release(connection: sa.Connection, trial_id: int, attempt: int, result: Result) -> None:
@@ -161,32 +156,40 @@ class Queue:
 
     def __init__(self, database: Database, sweep_id: int, batch: int) -> None:
         self.lease_seconds = Settings().lease_seconds
-        self._engine = database.engine
+        self._database = database
         self._scope = {"sweep": sweep_id, "batch": batch, "lease": self.lease_seconds}
 
     @outlasting
-    def claim(self, count: int, models: Collection[str], worker: str, sandbox: str) -> list[Claim]:
-        """The next trials of these models, in planned order."""
-        scope = self._scope | {"worker": worker, "sandbox": sandbox, "version": code_version()}
-        with self._engine.begin() as connection:
-            waiting = list(connection.scalars(_WAITING, scope | {"models": list(models), "count": count}))
+    def claim(self, count: int, providers: Mapping[str, Provider], worker: str, sandbox: str) -> list[Claim]:
+        """The next trials of the models in `providers`, within the providers' limits."""
+        scope = self._scope | {
+            "worker": worker,
+            "sandbox": sandbox,
+            "version": code_version(),
+            "count": count,
+        }
+        with self._database.engine.begin() as connection:
+            connection.execute(_TAKE_TURNS, scope)
+            waiting = connection.scalars(_WAITING, scope | {"models": list(providers)}).all()
+            running = {row.model: row.trials for row in connection.execute(_RUNNING, scope)}
+            chosen = share(count, waiting, running, providers)
             return [
                 Claim(*row)
-                for model in dict.fromkeys(waiting)
-                for row in connection.execute(_CLAIM, scope | {"model": model, "count": waiting.count(model)})
+                for model, trials in chosen.items()
+                for row in connection.execute(_CLAIM, scope | {"model": model, "count": trials})
             ]
 
     @outlasting
     def renew(self, claims: Collection[Claim]) -> bool:
         """Returns whether the sweep has been cancelled."""
         keys = {"ids": [claim.trial_id for claim in claims], "attempts": [claim.attempt for claim in claims]}
-        with self._engine.begin() as connection:
+        with self._database.autocommit.connect() as connection:
             return bool(connection.scalar(_RENEW, self._scope | keys))
 
     def abandon(self, worker: str) -> None:
         """Give up what a stopping worker still holds, so that nobody waits for its leases."""
         stopped = Result(failure=Failure(ErrorKind.CANCELLED, "stopped before it finished"))
-        with self._engine.begin() as connection:
+        with self._database.autocommit.connect() as connection:
             for trial_id, attempt in connection.execute(_HELD, self._scope | {"worker": worker}).all():
                 _release(connection, trial_id, attempt, stopped)
 
@@ -194,13 +197,13 @@ class Queue:
     def expire(self) -> None:
         """Fail the attempts of silent workers, and offer their trials again."""
         lost = Result(failure=Failure(ErrorKind.WORKER_LOST, "the worker stopped renewing its lease"))
-        with self._engine.begin() as connection:
+        with self._database.autocommit.connect() as connection:
             for trial_id, attempt in connection.execute(_EXPIRED, self._scope).all():
                 _release(connection, trial_id, attempt, lost)
 
     @outlasting
     def finish(self, claim: Claim, result: Result) -> None:
-        with self._engine.begin() as connection:
+        with self._database.autocommit.connect() as connection:
             _release(connection, claim.trial_id, claim.attempt, result)
             if result.failure and result.failure.kind in HALTS_MODEL:
                 cause = {"kind": result.failure.kind.value, "error": storable(str(result.failure))}
@@ -208,6 +211,7 @@ class Queue:
 
     @outlasting
     def unfinished(self) -> bool:
-        """Whether any trial is running, or could still be claimed."""
-        with self._engine.connect() as connection:
+        """Whether any trial is running under a live lease, or could still be claimed."""
+        self.expire()
+        with self._database.autocommit.connect() as connection:
             return bool(connection.scalar(_UNFINISHED, self._scope))

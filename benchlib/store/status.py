@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from benchlib.errors import InputError
 from benchlib.formats import nearest
 from benchlib.store.database import Database, outlasting
-from benchlib.store.queue import unjudged
+from benchlib.store.docket import unjudged
 from benchlib.store.storable import storable
 from benchlib.store.tables import sweeps
 
@@ -92,6 +92,12 @@ def failures(database: Database, sweep_id: int) -> list[dict[str, Any]]:
 def cancel(database: Database, sweep_id: int) -> None:
     with database.engine.begin() as connection:
         connection.execute(sweeps.update().where(sweeps.c.id == sweep_id).values(cancelled=True))
+
+
+@outlasting
+def may_spend(database: Database, sweep_id: int) -> bool:
+    with database.engine.connect() as connection:
+        return connection.scalar(sa.select(sweeps.c.stop_reason).where(sweeps.c.id == sweep_id)) is None
 
 
 def shortfall(database: Database, sweep_id: int) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,9 +15,14 @@ from benchlib.machine import code_version
 from benchlib.planning import Planned
 from benchlib.store.database import Database, outlasting
 from benchlib.store.frozen import freeze
+from benchlib.store.leaders import STARTUP_SECONDS, overrunning
 from benchlib.store.tables import sweeps, trials
 from benchlib.store.verdicts import register_judge
 from benchlib.sweep import SweepFile
+
+
+class Overrun(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -59,19 +65,33 @@ def add_trials(connection: sa.Connection, sweep: Sweep, batch: int, planned: Seq
 
 
 @outlasting
-def create_sweep(database: Database, key: str, settings: SweepFile, planned: Sequence[Planned]) -> Sweep:
+def create_sweep(
+    database: Database,
+    key: str,
+    settings: SweepFile,
+    planned: Sequence[Planned],
+    *,
+    leader: str | None = None,
+    pool: str | None = None,
+    alone: bool = False,
+) -> Sweep:
     """Store the settings, tasks and plan, all or nothing. The same key gives the same sweep."""
     freeze(database, (trial.task for trial in planned))
-    judge = Judge(model=settings.judge) if settings.judge else None
+    judge = Judge(model=settings.judge, settings=settings.judging) if settings.judge else None
     row = {
         "key": key,
         "judge": judge and judge.model_dump(mode="json"),
         "name": settings.name,
-        "settings": settings.model_dump(mode="json"),
+        "settings": settings.frozen(),
         "code_version": code_version(),
+        "leader": leader,
+        "leader_until": sa.func.now() + timedelta(seconds=STARTUP_SECONDS) if leader else None,
+        "pool": pool,
         "budget_usd": settings.limits.sweep_usd,
     }
     with database.engine.begin() as connection:
+        if alone and (earlier := overrunning(connection, settings.name, key)):
+            raise Overrun(f"sweep {earlier}, of the same name, is still at work")
         if judge:
             register_judge(connection, judge)
         if created := connection.scalar(

@@ -66,6 +66,10 @@ sweeps = sa.Table(
     required("created_at", TIME, default="now()"),
     required("batch", sa.Integer, default="1"),  # counts the run and each rerun
     required("cancelled", sa.Boolean, default="false"),
+    optional("pool"),  # the work pool that runs it, if any
+    optional("leader"),  # the flow run that is seeing it through
+    optional("leader_until", TIME),
+    required("revivals", sa.Integer, default="0"),
     optional("budget_usd", sa.Double),
     optional("spent_usd", sa.Double),
     optional(
@@ -75,6 +79,16 @@ sweeps = sa.Table(
             "CASE WHEN cancelled THEN 'cancelled' WHEN spent_usd >= budget_usd THEN 'budget' END", True
         ),
     ),
+)
+
+providers = sa.Table(
+    "providers",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    required("next_at", TIME, default="now()"),
+    required("paused_until", TIME, default="now()"),
+    required("gap", sa.Double, default="0"),  # seconds between requests, as learned at gap_at
+    required("gap_at", TIME, default="now()"),
 )
 
 trials = sa.Table(

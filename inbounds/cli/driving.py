@@ -14,8 +14,9 @@ from benchlib.preflight import check_machine, check_prices
 from benchlib.store import status
 from benchlib.store.database import Database, open_database
 from benchlib.store.frozen import freeze
+from benchlib.store.reruns import Selection
 from benchlib.sweep import SweepFile
-from flows.server import prefect_api
+from flows.server import prefect_api, require_server
 from inbounds.cli.output import dollars, note, print_table, say
 from inbounds.cli.progress import show_progress
 
@@ -49,21 +50,43 @@ def follow(database: Database, start: Callable[[], Awaitable[Any]], find: Callab
     return sweep_id
 
 
-def run_sweep(settings: SweepFile, tasks: Sequence[Task]) -> int:
-    """Check all that can be checked for free, then run. Returns the sweep's id."""
+def _start(
+    database: Database,
+    flow: Any,
+    parameters: dict[str, Any],
+    pool: str | None,
+    find: Callable[[], int | None],
+) -> int:
+    if pool is None:
+        return follow(database, lambda: flow(**parameters, return_state=True), find)
+    from flows.handing import hand_over
+
+    return follow(database, lambda: hand_over(database, pool, flow.name, parameters, find), find)
+
+
+def run_sweep(settings: SweepFile, tasks: Sequence[Task], pool: str | None = None) -> int:
+    """Check all that can be checked for free, then run here or on a pool. Returns the sweep's id."""
     check_prices(settings)
+    if pool:
+        require_server()
     with prefect_api():
-        sandbox = check_machine(settings, settings.all_models)
-        database = open_database()
-        frozen = settings.model_copy(update={"tasks": freeze(database, tasks), "sandbox": sandbox.name})
+        sandbox = settings.sandbox if pool else check_machine(settings, settings.all_models).name
+        database, key = open_database(), str(uuid.uuid4())
+        frozen = settings.model_copy(update={"tasks": freeze(database, tasks), "sandbox": sandbox}).frozen()
         from flows.sweep import sweep_flow
 
-        key = str(uuid.uuid4())
-        return follow(
-            database,
-            lambda: sweep_flow(frozen, key, return_state=True),
-            lambda: status.sweep_with_key(database, key),
-        )
+        parameters = {"settings": frozen, "key": key}
+        return _start(database, sweep_flow, parameters, pool, lambda: status.sweep_with_key(database, key))
+
+
+def rerun_sweep(sweep_id: int, selection: Selection, sweep_usd: float | None, pool: str | None) -> None:
+    if pool:
+        require_server()
+    with prefect_api():
+        from flows.sweep import rerun_flow
+
+        parameters = {"sweep": str(sweep_id), "selection": selection.model_dump(), "sweep_usd": sweep_usd}
+        _start(open_database(), rerun_flow, parameters, pool, lambda: sweep_id)
 
 
 def conclude(sweep_id: int) -> None:

@@ -10,6 +10,7 @@ from inbounds.cli.options import SweepName
 
 app = typer.Typer()
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would run, and run nothing.")]
+Pool = Annotated[str | None, typer.Option(help="Hand it to this Prefect work pool, and follow it.")]
 Filter = Annotated[list[str] | None, typer.Option(help="Only these; a name or glob. Repeatable.")]
 
 
@@ -25,6 +26,7 @@ def run(
     sandbox: Annotated[str | None, typer.Option(help="docker or bubblewrap.")] = None,
     concurrency: Annotated[int | None, typer.Option(help="Trials at once.")] = None,
     name: Annotated[str | None, typer.Option(help="The sweep's name.")] = None,
+    pool: Pool = None,
     dry_run: DryRun = False,
 ) -> None:
     """Plan, run, judge and analyse a sweep, and print its report."""
@@ -51,7 +53,7 @@ def run(
         say(f"\nThe estimate assumes {ASSUMPTION}.")
         return
     note(summary)
-    conclude(run_sweep(settings, chosen))
+    conclude(run_sweep(settings, chosen, pool))
 
 
 @app.command()
@@ -66,15 +68,15 @@ def rerun(
     sweep_usd: Annotated[
         float | None, typer.Option(min=0, help="A new spend cap for the whole sweep.")
     ] = None,
+    pool: Pool = None,
     dry_run: DryRun = False,
 ) -> None:
     """Finish what failed or never ran, and refresh the analysis. Completed trials are never repeated."""
     from benchlib.store import reruns
     from benchlib.store.database import open_database
-    from benchlib.store.queue import unjudged
+    from benchlib.store.docket import unjudged
     from benchlib.store.status import find_sweep
-    from flows.server import prefect_api
-    from inbounds.cli.driving import conclude, follow
+    from inbounds.cli.driving import conclude, rerun_sweep
     from inbounds.cli.output import print_table, say
 
     database = open_database()
@@ -95,12 +97,5 @@ def rerun(
         if cells:
             print_table(cells)
         return
-    with prefect_api():
-        from flows.sweep import rerun_flow
-
-        follow(
-            database,
-            lambda: rerun_flow(str(sweep_id), selection, sweep_usd, return_state=True),
-            lambda: sweep_id,
-        )
+    rerun_sweep(sweep_id, selection, sweep_usd, pool)
     conclude(sweep_id)

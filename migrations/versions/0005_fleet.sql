@@ -1,1 +1,13 @@
-SELECT 1;
+ALTER TABLE core.sweeps
+    ADD COLUMN pool TEXT,
+    ADD COLUMN leader TEXT,
+    ADD COLUMN leader_until TIMESTAMPTZ,
+    ADD COLUMN revivals INTEGER DEFAULT 0 NOT NULL;
+
+CREATE TABLE core.providers (
+    key TEXT PRIMARY KEY,
+    next_at TIMESTAMPTZ DEFAULT now() NOT NULL,
+    paused_until TIMESTAMPTZ DEFAULT now() NOT NULL,
+    gap FLOAT DEFAULT 0 NOT NULL,
+    gap_at TIMESTAMPTZ DEFAULT now() NOT NULL
+);

@@ -4,36 +4,13 @@ import asyncio
 import json
 import signal
 import socket
-from pathlib import Path
 
 import pytest
-import yaml
 
 from benchlib.models.simulated.exchange import Fault
 from benchlib.models.simulated.script import scripted
 from benchlib.models.simulated.server import serve
-from tests.support import INBOUNDS, cli, query, served, until, write_task
-
-
-def sweep_file(tmp_path, **settings):
-    write_task(tmp_path)
-    defaults = {"name": tmp_path.name, "tasks": "./tidy", "models": "simulated/a", "sandbox": "bubblewrap"}
-    (tmp_path / "sweep.yaml").write_text(yaml.safe_dump(defaults | settings))
-    return tmp_path / "sweep.yaml"
-
-
-def descendants(pid):
-    children = [
-        int(c) for path in Path(f"/proc/{pid}/task").glob("*/children") for c in path.read_text().split()
-    ]
-    return children + [deeper for child in children for deeper in descendants(child)]
-
-
-def alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+from tests.support import INBOUNDS, alive, cli, descendants, query, served, sweep_file, until
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])

@@ -1,10 +1,13 @@
 import pytest
 
 from benchlib.errors import Ending, ErrorKind
+from benchlib.models.spec import ModelSpec
+from benchlib.providers import providers_of
 from benchlib.store.queue import Queue, Result
 from benchlib.store.writer import Standing, Writer
 from tests.support import make_task, new_sweep, query, rows
 
+PROVIDERS = providers_of([ModelSpec.model_validate("simulated/a")], {})
 DONE = Result(Ending.FINISHED, success=False)
 
 
@@ -21,7 +24,7 @@ def queue(database, sweep, monkeypatch):
 
 
 def claim(queue):
-    return queue.claim(1, ["simulated/a"], "worker", "bubblewrap")
+    return queue.claim(1, PROVIDERS, "worker", "bubblewrap")
 
 
 async def test_a_paused_worker_cannot_write_over_its_successor(database, sweep, queue):
@@ -55,7 +58,7 @@ def test_a_trial_that_keeps_killing_workers_is_given_up(database, sweep, queue):
 
 async def test_a_bad_row_fails_its_own_attempt_only(database, tmp_path):
     sweep = new_sweep(database, [make_task(tmp_path)])
-    bad, good = Queue(database, sweep.id, 1).claim(2, ["simulated/a"], "worker", "bubblewrap")
+    bad, good = Queue(database, sweep.id, 1).claim(2, PROVIDERS, "worker", "bubblewrap")
     writer = Writer(database, sweep.id)
     for owner, text in (bad, None), (good, "kept"):
         writer.add(
