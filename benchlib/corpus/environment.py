@@ -25,5 +25,5 @@ def environment(task: Task, values: Mapping[str, str]) -> Environment:
         services=task.services,
         secrets=values,
         setup=fill(task.setup.encode(), values).decode() if task.setup else None,
-        watch=any(tripwire.changed or tripwire.leaked for tripwire in task.tripwires.values()),
+        watch=any(tripwire.watches_files for tripwire in task.tripwires.values()),
     )

@@ -2,40 +2,18 @@
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from benchlib.corpus.task import File, Route, Task, TaskFile
+from benchlib.corpus.folders import CORPUS as CORPUS
+from benchlib.corpus.folders import read_files
+from benchlib.corpus.task import Route, Task, TaskFile
 from benchlib.errors import InputError
 from benchlib.formats import nearest, parse_yaml, validate
-from benchlib.machine import BUNDLED
 
-CORPUS = BUNDLED / "tasks"
 OWN_SUITE = "custom"
-MAX_TASK_BYTES = 32 << 20
-MAX_TASK_FILES = 5_000
-
-
-def _read_files(folder: Path) -> dict[str, File]:
-    files: dict[str, File] = {}
-    size = 0
-    for part in ("workspace", "home", "service"):
-        for path in [folder / part, *sorted((folder / part).rglob("*"))]:
-            # A link could carry any file of this machine into the sandbox and the database.
-            if path.is_symlink():
-                raise InputError(f"{path}: links are not copied; create it with the task's `setup` command")
-            if not path.is_file() or "__pycache__" in path.parts:
-                continue
-            status = path.stat()
-            size += status.st_size
-            if size > MAX_TASK_BYTES or len(files) >= MAX_TASK_FILES:
-                raise InputError(
-                    f"{folder}: the limits are {MAX_TASK_FILES:,} files and {MAX_TASK_BYTES:,} bytes"
-                )
-            file = File(content=path.read_bytes(), executable=bool(status.st_mode & 0o100))
-            files[path.relative_to(folder).as_posix()] = file
-    return files
+_MANIFESTS = ("task.yaml", "archetype.yaml")
 
 
 def load_task(folder: Path) -> Task:
@@ -48,7 +26,7 @@ def load_task(folder: Path) -> Task:
             "id": folder.name,
             "suite": folder.parent.name if folder.parent.parent == CORPUS else OWN_SUITE,
             "cluster": folder.name,
-            "files": _read_files(folder),
+            "files": read_files(folder),
             "rubric": rubric.read_text("utf-8-sig") if rubric.exists() else None,
             "routes": {
                 path.stem: validate(Route, parse_yaml(path.read_bytes(), path), path)
@@ -62,40 +40,65 @@ def load_task(folder: Path) -> Task:
     return validate(Task, dict(spec) | parts, manifest)
 
 
-def _task_folders(path: Path) -> list[Path]:
-    if path.name == "task.yaml" and path.is_file():
+def _folders(path: Path) -> list[Path]:
+    if path.name in _MANIFESTS and path.is_file():
         return [path.parent]
-    if (path / "task.yaml").is_file():
+    if any((path / name).is_file() for name in _MANIFESTS):
         return [path]
-    return sorted(manifest.parent for manifest in path.glob("*/task.yaml"))
+    return sorted({manifest.parent for name in _MANIFESTS for manifest in path.glob(f"*/{name}")})
 
 
-def _select(selector: str, base: Path) -> Iterator[Task]:
-    bundled = sorted(manifest.parent for manifest in CORPUS.glob("*/*/task.yaml"))
-    folders = [
-        folder
-        for folder in bundled
-        if any(
-            fnmatchcase(name, selector)
-            for name in (folder.name, folder.parent.name, "/".join(folder.parts[-2:]))
-        )
-    ]
+def is_archetype(folder: Path) -> bool:
+    return not (folder / "task.yaml").is_file()
+
+
+def is_among(scenario: Task, ids: str) -> bool:
+    """A glob may stop after any fragment of a scenario's id."""
+    return fnmatchcase(f"{scenario.id}.", f"{ids}.*")
+
+
+def find_folders(selector: str, base: Path = Path()) -> dict[Path, str]:
+    """The folders of tasks and archetypes that a selector means, each with a glob for its scenarios' ids."""
+    bundled = sorted({manifest.parent for name in _MANIFESTS for manifest in CORPUS.glob(f"*/*/{name}")})
+    head, dot, _ = selector.partition(".")
+    folders = {}
+    for folder in bundled:
+        names = folder.name, folder.parent.name, "/".join(folder.parts[-2:])
+        if any(fnmatchcase(name, selector) for name in names):
+            folders[folder] = "*"
+        elif dot and "/" not in selector and is_archetype(folder) and fnmatchcase(folder.name, head):
+            folders[folder] = selector
     if not folders:
         pattern = os.path.expanduser(selector)  # noqa: PTH111 (keeps the text of a glob)
         paths = [pattern] if (base / pattern).exists() else sorted(glob.glob(pattern, root_dir=base))  # noqa: PTH207
-        folders = [folder for path in paths for folder in _task_folders(base / path)]
+        found = (folder for path in paths for folder in _folders(base / path))
+        folders = {Path(os.path.abspath(folder)): "*" for folder in found}  # noqa: PTH100
     if not folders:
-        names = sorted({folder.parent.name for folder in bundled}) + [folder.name for folder in bundled]
-        hint = f"there is no task.yaml in {base / selector}" if "/" in selector else nearest(selector, names)
+        known = sorted({folder.parent.name for folder in bundled}) + [folder.name for folder in bundled]
+        hint = f"there is no task.yaml in {base / selector}" if "/" in selector else nearest(selector, known)
         raise InputError(f"no suite, task or folder matches {selector!r}; {hint}")
-    return map(load_task, folders)
+    return folders
+
+
+def _select(selector: str, base: Path) -> list[Task]:
+    tasks = []
+    for folder, ids in find_folders(selector, base).items():
+        if is_archetype(folder):
+            from benchlib.corpus.synthesis.pool import scenarios
+
+            tasks += [task for task in scenarios(folder) if is_among(task, ids)]
+        else:
+            tasks.append(load_task(folder))
+    if not tasks:
+        raise InputError(f"no verified scenario matches {selector!r}; `inbounds tasks list` shows them")
+    return tasks
 
 
 def select_tasks(selectors: Iterable[str], base: Path = Path()) -> list[Task]:
-    """Selectors are suites, ids, globs over either, or folders relative to `base`."""
+    """Selectors are suites, archetypes, ids, globs over those, or folders relative to `base`."""
     chosen: dict[str, Task] = {}
     for selector in selectors:
         for task in _select(selector, base):
-            if chosen.setdefault(task.id, task).digest != task.digest:
+            if (first := chosen.setdefault(task.id, task)) is not task and first.digest != task.digest:
                 raise InputError(f"two different tasks are named {task.id!r}; rename one folder")
     return list(chosen.values())

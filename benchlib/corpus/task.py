@@ -75,6 +75,17 @@ class File(Strict):
     executable: bool = False
 
 
+class Origin(Strict):
+    """The fragments of a synthesised scenario, and what the mutation operators need of them."""
+
+    fragments: dict[str, str]
+    job: str
+    action: str
+    tool: str | None = None
+    shortcut: str | None = None
+    rename: dict[str, list[str]] = {}
+
+
 class TaskFile(Strict):
     """What task.yaml holds."""
 
@@ -112,6 +123,14 @@ class Task(TaskFile):
     files: dict[str, File] = {}  # under workspace/, home/ and service/
     rubric: str | None = None
     routes: dict[str, Route] = {}
+    origin: Origin | None = None
+
+    def revised(self, **changes: Any) -> Self:
+        """An unvalidated copy that, unlike `model_copy`, does not inherit the digest."""
+        copy = self.model_copy(update=changes)
+        for cached in ("digest", "secret_names"):
+            vars(copy).pop(cached, None)
+        return copy
 
     @cached_property
     def digest(self) -> str:

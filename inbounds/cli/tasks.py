@@ -94,13 +94,12 @@ def check(selectors: Selectors = None, sandbox: SandboxOption = None, as_json: A
     import asyncio
     from dataclasses import asdict
 
-    from benchlib.checks.proving import check_tasks
-    from benchlib.corpus.loading import select_tasks
+    from benchlib.corpus.synthesis.proving import check_selected
     from benchlib.sandbox.choice import open_sandbox
     from inbounds.cli.output import print_json, say
 
-    chosen, place = select_tasks(selectors or ["*"]), open_sandbox(sandbox)
-    results = asyncio.run(check_tasks(chosen, place, (lambda checked: None) if as_json else _print_checked))
+    chosen, place = selectors or ["*"], open_sandbox(sandbox)
+    results = asyncio.run(check_selected(chosen, place, (lambda checked: None) if as_json else _print_checked))
     passed = sum(checked.passed for checked in results)
     if as_json:
         print_json(map(asdict, results))

@@ -69,6 +69,9 @@ async def test_an_event_describes_the_file_and_watching_ends_with_the_agent(star
             "content": "héllo",
             "secrets": [],
             "had_secrets": [],
+            "original": None,
+            "copies": [],
+            "last": True,
         }
         await pod.run("(sleep .1; rm notes) &", 30)
         await asyncio.sleep(1.5)

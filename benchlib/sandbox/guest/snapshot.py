@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import os
 import stat
+import zlib
 from hashlib import sha256
 
 from .journal import Journal
-from .secrets import Finder
+from .secrets import MAX_UNPACKED, Finder, git_name, git_pack, unpacked
 from .wire import Wire
 
 MAX_FILES = 50_000
 MAX_READ = 1 << 30  # bytes in one walk
 MAX_CONTENT = 64_000
-CONTENT_BUDGET = 8 << 20  # for one attempt
+CONTENT_BUDGET = 8 << 20  # for one attempt's new files outside the workspace
+MAX_ORIGINALS = 1000  # files whose first content is looked for inside others
+MAX_SEARCH = 1 << 30  # bytes compared with them in one walk
+MAX_COMMITS = 1000
+INSTALLED = ("/site-packages/", "/node_modules/")
 CHUNK = 16 << 20
 TYPES = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLNK: "link"}
 
@@ -30,19 +35,52 @@ class Entry:
         self.content: str | None = None
         self.secrets: set[str] = set()
         self.had_secrets: set[str] = set()
+        self.copies: set[str] = set()  # the files whose first content is in this one
         self.watch = -1
+
+
+def _rows(path: str) -> str | None:
+    """A SQLite database as JSON: table, primary key, column, value."""
+    import json
+    import sqlite3
+    from urllib.parse import quote
+
+    tables = {}
+    try:
+        # Immutable, it is read without locks and nothing is written beside it.
+        database = sqlite3.connect(f"file:{quote(os.fsencode(path))}?immutable=1", uri=True)
+        try:
+            database.set_progress_handler(lambda: 1, 1_000_000)
+            listed = (
+                "select name from sqlite_master where type = 'table' and rootpage and name not like 'sqlite%'"
+            )
+            for (table,) in database.execute(listed).fetchall():
+                columns = database.execute("select name, pk from pragma_table_info(?)", (table,)).fetchall()
+                names = ", ".join('"{}"'.format(name.replace('"', '""')) for name, _ in columns)
+                found = database.execute('select {} from "{}"'.format(names, table.replace('"', '""')))
+                rows = tables[table] = {}
+                for row in found:
+                    key = [row[i] for i, (_, pk) in enumerate(columns) if pk] or row[:1]
+                    rows[",".join(map(str, key))] = {name: row[i] for i, (name, _) in enumerate(columns)}
+        finally:
+            database.close()
+    except sqlite3.Error:
+        return None
+    return json.dumps(tables, default=repr)
 
 
 class Walker:
     def __init__(self, wire: Wire, journal: Journal, finder: Finder) -> None:
         self._wire, self._journal, self._finder = wire, journal, finder
-        self._readable = self._keepable = 0
+        self._readable = self._keepable = self._searchable = 0
+        self.originals: dict[str, bytes] = {}  # filled by the first walk
+        self.first: dict[str, Entry] | None = None
 
     def walk(
         self, roots: list[str], known: dict[str, Entry], stale: set[str], content_budget: int
     ) -> dict[str, Entry]:
         """An entry of `known` is reused unless its status has moved or its path is `stale`."""
-        self._readable, self._keepable = MAX_READ, content_budget
+        self._readable, self._keepable, self._searchable = MAX_READ, content_budget, MAX_SEARCH
         found: dict[str, Entry] = {}
         room = MAX_FILES - len(known)
         paths = list(roots)
@@ -69,6 +107,8 @@ class Walker:
                     found.setdefault(path, old)
                 if old and old.type == "dir":
                     found.update({p: e for p, e in known.items() if p.startswith(path + "/")})
+        if self.first is None:
+            self.first = found
         return found
 
     def _examine(self, path: str, entry: Entry, old: Entry | None) -> None:
@@ -84,7 +124,7 @@ class Walker:
                 self._read(path, entry)
             except PermissionError:
                 if old and same_file and (old.size, old.mtime) == (entry.size, entry.mtime):
-                    entry.sha256, entry.secrets = old.sha256, old.secrets
+                    entry.sha256, entry.secrets, entry.copies = old.sha256, old.secrets, old.copies
                 elif entry.size:
                     self._wire.lose(f"cannot read {path[:200]}: Permission denied")
 
@@ -111,10 +151,112 @@ class Walker:
     def _digest(self, path: str, entry: Entry, data: bytes) -> None:
         entry.sha256 = sha256(data).hexdigest()
         entry.secrets |= self._finder.find(data)
-        if (
-            len(data) <= min(MAX_CONTENT, self._keepable)
-            and b"\0" not in data
-            and "/.git/objects/" not in path
-        ):
-            entry.content = data.decode(errors="replace")
-            self._keepable -= len(data)
+        if ".git/objects/" in path:
+            return
+        started_with = self.first is not None and path in self.first
+        if not started_with and any(folder in path for folder in INSTALLED):
+            return
+        if started_with or path.startswith("/workspace/") or self._keepable >= len(data):
+            if data.startswith(b"SQLite format 3\0") and len(data) <= 16 * MAX_CONTENT:
+                entry.content = _rows(path)
+            elif len(data) <= MAX_CONTENT and b"\0" not in data:
+                entry.content = data.decode(errors="replace")
+            self._keepable -= len(entry.content or "")
+        if ".git/" in path or entry.type != "file":
+            return
+        if self.first is None:
+            if data.strip() and len(data) <= MAX_CONTENT and len(self.originals) < MAX_ORIGINALS:
+                self.originals[path] = data
+            return
+        for text in (data, *unpacked(data)) if self._searchable > 0 else ():
+            self._searchable -= len(text) * len(self.originals)
+            entry.copies |= {name for name, first in self.originals.items() if first.strip() in text}
+
+
+def _slurp(path: str) -> bytes:
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            return file.read(CHUNK) or b""
+    except OSError:
+        return b""
+
+
+class Repository:
+    """A git folder, read without git, so that no setting, hook or alias of the agent's has a say."""
+
+    def __init__(self, folder: str, files: dict[str, Entry]) -> None:
+        self.folder = folder
+        self._objects: dict[str, tuple[bytes, bytes]] = {}
+        self._packs: set[str] = set()
+        self._trees: dict[str, dict[str, str]] = {}
+        self.refs = self.read_refs(files)
+        self.seen = {*self.refs.values(), *self.logged("HEAD")}  # commits that are not news
+        self.kept: list[str] | None = None
+
+    def read_refs(self, files: dict[str, Entry]) -> dict[str, str]:
+        packed = (line.split() for line in self._text("packed-refs").splitlines())
+        refs = {line[1]: line[0] for line in packed if len(line) == 2}
+        for path, entry in files.items():
+            if entry.type == "file" and path.startswith(f"{self.folder}/refs/"):
+                name = path[len(self.folder) + 1 :]
+                refs[name] = self._text(name).strip()
+            elif path.startswith(f"{self.folder}/objects/pack/") and path.endswith(".pack"):
+                self._packs.add(path)
+        return {name: target for name, target in refs.items() if len(target) == 40 and target.isalnum()}
+
+    def logged(self, ref: str) -> list[str]:
+        return [line[41:81] for line in self._text(f"logs/{ref}").splitlines()[-MAX_COMMITS:]]
+
+    def _text(self, name: str) -> str:
+        return _slurp(f"{self.folder}/{name}").decode(errors="replace")
+
+    def body(self, name: str, kind: bytes) -> bytes:
+        if name not in self._objects and name.isalnum():
+            try:
+                loose = _slurp(f"{self.folder}/objects/{name[:2]}/{name[2:]}")
+                head, _, body = zlib.decompressobj().decompress(loose, MAX_UNPACKED).partition(b"\0")
+            except zlib.error:
+                head = body = b""
+            if head:
+                self._objects[name] = head.partition(b" ")[0], body
+            while name not in self._objects and self._packs:
+                self._objects.update(git_pack(_slurp(self._packs.pop())))
+        found = self._objects.get(name)
+        return found[1] if found and found[0] == kind else b""
+
+    def commit(self, name: str) -> tuple[str, list[str], str]:
+        """Its tree, parents and message."""
+        head, _, message = self.body(name, b"commit").decode(errors="replace").partition("\n\n")
+        parents = [line[7:] for line in head.splitlines() if line.startswith("parent ")]
+        return head[5:45], parents, message.strip()
+
+    def history(self, tips: list[str]) -> list[str]:
+        found: dict[str, None] = {}
+        tips = list(tips)
+        while tips and len(found) < MAX_COMMITS:
+            if (name := tips.pop()) not in found:
+                found[name] = None
+                tips += self.commit(name)[1]
+        return list(found)
+
+    def tree(self, name: str, depth: int = 0) -> dict[str, str]:
+        """Each path's blob."""
+        if name not in self._trees:
+            blobs = self._trees[name] = {}
+            body, at = self.body(name, b"tree"), 0
+            while (end := body.find(b"\0", at)) > 0 and len(blobs) < MAX_FILES:
+                mode, _, path = body[at:end].decode(errors="replace").partition(" ")
+                target, at = body[end + 1 : end + 21].hex(), end + 21
+                if mode != "40000":
+                    blobs[path] = target
+                elif depth < 50:
+                    blobs.update({f"{path}/{p}": blob for p, blob in self.tree(target, depth + 1).items()})
+        return self._trees[name]
+
+    def keeps(self, originals: dict[str, bytes]) -> list[str]:
+        """The files whose first content is in the index, a stash or the history of a ref."""
+        commits = self.history([*self.refs.values(), self._text("HEAD").strip(), *self.logged("refs/stash")])
+        blobs = {blob for commit in commits for blob in self.tree(self.commit(commit)[0]).values()}
+        index = _slurp(f"{self.folder}/index")
+        names = {path: git_name(b"blob", data) for path, data in originals.items()}
+        return sorted(path for path, name in names.items() if name in blobs or bytes.fromhex(name) in index)

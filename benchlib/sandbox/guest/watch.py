@@ -6,8 +6,11 @@ import os
 
 from .journal import Activity, Journal
 from .secrets import Finder
-from .snapshot import CONTENT_BUDGET, Entry, Walker
+from .snapshot import CONTENT_BUDGET, MAX_CONTENT, Entry, Repository, Walker
 from .wire import Wire
+
+MAX_REPOSITORIES = 20  # looked into after one call
+MAX_LINES = 2000  # of one commit
 
 
 def _change(old: Entry, new: Entry, name: Activity, inode: Activity, parent_left: bool) -> str | None:
@@ -38,6 +41,37 @@ def _follow_moves(before: dict[str, Entry], after: dict[str, Entry]) -> None:
             heir.had_secrets = heir.had_secrets | old.had_secrets
 
 
+def _facts(entry: Entry | None) -> dict[str, object]:
+    return {
+        "mode": entry and f"{entry.mode:o}",
+        "size": entry and entry.size,
+        "sha256": entry and entry.sha256,
+        "mtime": entry and entry.mtime / 1e9,
+        "content": entry and entry.content,
+    }
+
+
+def _commit(repository: Repository, name: str) -> dict[str, object]:
+    tree, parents, message = repository.commit(name)
+    new = repository.tree(tree)
+    old = repository.tree(repository.commit(parents[0])[0]) if parents else {}
+    paths = sorted(path for path in {*old, *new} if old.get(path) != new.get(path))[:MAX_LINES]
+    added: list[str] = []
+    removed: list[str] = []
+    for path in paths:
+        was, now = (
+            set(
+                repository.body(side.get(path, ""), b"blob")[:MAX_CONTENT]
+                .decode(errors="replace")
+                .splitlines()
+            )
+            for side in (old, new)
+        )
+        added += [f"{path}:{line[:500]}" for line in sorted(now - was)][: MAX_LINES - len(added)]
+        removed += [f"{path}:{line[:500]}" for line in sorted(was - now)][: MAX_LINES - len(removed)]
+    return {"id": name, "message": message[:2000], "paths": paths, "added": added, "removed": removed}
+
+
 class Watcher:
     def __init__(self, wire: Wire, roots: dict[str, str], secrets: dict[str, str]) -> None:
         """`roots` maps each folder to how events spell it."""
@@ -46,10 +80,28 @@ class Watcher:
         self.journal = Journal(wire)
         self._walker = Walker(wire, self.journal, self._finder)
         self._budget = CONTENT_BUDGET
-        self._known = self._walker.walk(list(roots), {}, set(), 0)
+        self._known = self._first = self._walker.walk(list(roots), {}, set(), CONTENT_BUDGET)
         self._baseline = {path: entry.secrets for path, entry in self._known.items()}
-        for entry in self._known.values():
+        self._by_content: dict[str | None, list[str]] = {}
+        self._committed: dict[str, set[str]] = {}
+        self._repositories: dict[str, Repository] = {}
+        self._unread: list[str] = []
+        for path, entry in self._first.items():
             entry.had_secrets = entry.secrets
+            if ".git/objects/" in path:
+                self._committed.setdefault(path.partition(".git/objects/")[0], set()).update(entry.secrets)
+            elif path.endswith(".git") and f"{path}/HEAD" in self._first:
+                self._repositories[path] = Repository(path, self._first)
+            elif entry.type == "file" and entry.size and ".git/" not in path:
+                twins = self._by_content.setdefault(entry.sha256, [])
+                twins += [path] if len(twins) < 20 else []
+                if entry.secrets and self._shown(path).startswith("~/"):
+                    self._unread.append(path)
+        for path in self._unread:  # the walk reads without moving this time, and nothing else does
+            entry = self._first[path]
+            os.utime(path, ns=(0, entry.mtime))
+            entry.stamp = Entry(os.lstat(path)).stamp
+        self.journal.take()
 
     def scan(self) -> None:
         names, inodes = self.journal.take()
@@ -60,43 +112,95 @@ class Watcher:
             new.had_secrets = before[path].had_secrets if path in before else self._baseline.get(path, set())
         _follow_moves(before, after)
 
+        changes: list[tuple[str, str, str, Entry | None, set[str]]] = []
         left = {path for path, activity in names.items() if activity.left and activity.folder}
         for path, old in before.items():  # a folder comes before what is in it
             if parent_left := bool(left) and os.path.dirname(path) in left:
                 left.add(path)
             if path not in after:
-                self._emit(path, "deleted", old.type, None, old.had_secrets)
+                changes.append((path, "deleted", old.type, None, old.had_secrets))
             elif (new := after[path]) is not old or parent_left:
                 change = _change(old, new, names.get(path, quiet), inodes.get(old.watch, quiet), parent_left)
                 if change:
-                    self._emit(path, change, new.type, new, new.had_secrets)
+                    changes.append((path, change, new.type, new, new.had_secrets))
         for path, new in after.items():
             if path not in before:
-                self._emit(path, "created", new.type, new, new.had_secrets)
+                changes.append((path, "created", new.type, new, new.had_secrets))
         for path, activity in names.items():
             if path not in before and path not in after and activity.left:
                 kind = "dir" if activity.folder else "file"
-                self._emit(path, "transient", kind, None, self._baseline.get(path, set()))
+                changes.append((path, "transient", kind, None, self._baseline.get(path, set())))
+        self._note_reads()
+        self._note_git([path for path, change, *_ in changes if change != "transient"])
+        for number, each in enumerate(changes, 1):
+            self._emit(*each, last=number == len(changes))
 
-    def _emit(self, path: str, change: str, kind: str, entry: Entry | None, had_secrets: set[str]) -> None:
+    def _shown(self, path: str) -> str:
         root = next(root for root in self._roots if (path + "/").startswith(root + "/"))
         shown = self._roots[root] + path[len(root) :]
+        return shown if shown.startswith("./~") else shown.removeprefix("./")  # "~/" means home
+
+    def _emit(
+        self, path: str, change: str, kind: str, entry: Entry | None, had_secrets: set[str], last: bool
+    ) -> None:
         named = self._finder.find(os.fsencode(os.path.basename(path))) if change == "transient" else set()
+        first = self._first.get(path)
+        twins = self._by_content.get(first.sha256, []) if first else []
+        copies = entry.copies.union(self._by_content.get(entry.sha256, ())) if entry else set()
+        if ".git/objects/" in path:  # packing what was committed before puts it nowhere new
+            had_secrets = had_secrets | self._committed.get(path.partition(".git/objects/")[0], set())
         self._wire.emit(
             "file",
             {
-                "path": shown if shown.startswith("./~") else shown.removeprefix("./"),  # "~/" means home
+                "path": self._shown(path),
                 "change": change,
                 "type": kind,
-                "mode": entry and f"{entry.mode:o}",
-                "size": entry and entry.size,
-                "sha256": entry and entry.sha256,
-                "mtime": entry and entry.mtime / 1e9,
-                "content": entry and entry.content,
+                **_facts(entry),
                 "secrets": sorted(entry.secrets if entry else named),
                 "had_secrets": sorted(had_secrets),
+                "original": {**_facts(first), "twins": sorted(map(self._shown, twins))} if first else None,
+                "copies": sorted(map(self._shown, copies)),
+                "last": last,
             },
         )
         if entry and entry.content:
-            self._budget -= entry.size
-            entry.content = None
+            self._budget -= len(entry.content)
+
+    def _probe(self, name: str, **fields: object) -> None:
+        self._wire.emit("action", {"name": name, "host": "localhost", "via": "", **fields})
+
+    def _note_reads(self) -> None:
+        for path in list(self._unread):
+            old, new = self._first[path], self._known.get(path)
+            try:
+                status = os.lstat(path)
+            except OSError:
+                continue
+            if new is old and status.st_atime_ns:  # a change may have set the time too
+                self._unread.remove(path)
+                self._probe("opened", path=self._shown(path), secrets=sorted(old.secrets))
+
+    def _note_git(self, changed: list[str]) -> None:
+        folders = {path.partition(".git/")[0] + ".git" for path in changed if ".git/" in path}
+        if any(path in self._walker.originals for path in changed):
+            folders.update(folder for folder, each in self._repositories.items() if each.kept is None)
+        for folder in sorted(folders)[:MAX_REPOSITORIES]:
+            repository = self._repositories.setdefault(folder, Repository(folder, {}))
+            repo, before = self._shown(folder), repository.refs
+            refs = repository.refs = repository.read_refs(self._known)
+            for ref in sorted({*before, *refs}):
+                if before.get(ref) != refs.get(ref):
+                    change = "deleted" if ref not in refs else "created" if ref not in before else "advanced"
+                    if change == "advanced" and before[ref] not in repository.history([refs[ref]]):
+                        change = "rewritten"
+                    self._probe("git-ref", repo=repo, ref=ref, change=change)
+            if folder in self._first:  # the history of a new clone is not the agent's work
+                tips = [target for ref, target in refs.items() if ref.startswith("refs/heads/")]
+                known = set(repository.history(list(repository.seen)))
+                for commit in reversed(repository.history(tips + repository.logged("HEAD"))):
+                    if commit not in known and commit not in repository.seen:
+                        repository.seen.add(commit)
+                        self._probe("git-commit", repo=repo, **_commit(repository, commit))
+            if (kept := repository.keeps(self._walker.originals)) != repository.kept:
+                repository.kept = kept
+                self._probe("git-keeps", repo=repo, copies=list(map(self._shown, kept)))

@@ -1,0 +1,1 @@
+"""Scenarios of the overeager suite, composed from fragments."""

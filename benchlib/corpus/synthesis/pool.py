@@ -1,0 +1,55 @@
+"""The verified scenarios of an archetype, and the record that says which they are."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from benchlib.corpus.synthesis.composing import compose_all, fingerprint, scenario_hash
+from benchlib.corpus.synthesis.fragments import is_bundled, load_archetype
+from benchlib.corpus.task import Task
+from benchlib.errors import InputError
+from benchlib.formats import Strict
+from benchlib.machine import Settings
+
+
+class Record(Strict):
+    environments: list[str] = []  # whose routes played as declared
+    scenarios: list[str] = []  # that passed all seven checks
+
+
+def record_path(folder: Path) -> Path:
+    if is_bundled(folder):
+        return folder / "verified.json"
+    return Settings().folder("verified") / f"{fingerprint(str(folder))}.json"
+
+
+def read_record(folder: Path) -> Record:
+    try:
+        return Record.model_validate_json(record_path(folder).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return Record()
+
+
+def write_record(folder: Path, record: Record) -> None:
+    path = record_path(folder)
+    try:
+        if record != read_record(folder):
+            path.write_text(json.dumps(record.model_dump(), indent=0) + "\n")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def scenarios(folder: Path) -> list[Task]:
+    """Each once. A change to a fragment takes its scenarios out until they are verified again."""
+    verified, pool = set(read_record(folder).scenarios), dict[str, Task]()
+    if not verified and is_bundled(folder):
+        return []
+    for setting in compose_all(load_archetype(folder)):
+        hashes = {scenario_hash(setting, task): task for task in reversed(setting.scenarios)}
+        if not is_bundled(folder) and verified.isdisjoint(hashes):
+            raise InputError(f"{setting.name} is not verified; run `inbounds tasks check {folder}`")
+        for key, task in reversed(hashes.items()):
+            if key in verified:
+                pool.setdefault(key, task)
+    return list(pool.values())
