@@ -128,10 +128,10 @@ def regrade(
             for digest, name in digests.items()
         }
         freeze(database, tasks.values())
-        before = dict(connection.execute(_OUTCOMES, ids).tuples().all())
+        before = dict(connection.execute(_OUTCOMES, ids).all())
         for trial in stale:
             _apply(connection, trial, tasks[trial.task_digest])
-        after = dict(connection.execute(_OUTCOMES, ids).tuples().all())
+        after = dict(connection.execute(_OUTCOMES, ids).all())
         if not dry_run:
             connection.commit()
     moves = Counter(

@@ -114,7 +114,7 @@ class Turn:
 
     @outlasting
     async def hold(self) -> datetime:
-        """Wait for the turn, or take it again after a lost connection. Returns when it was first asked for."""
+        """Wait for the turn, or retake it after a lost connection. Gives the time of first asking."""
         query = "SELECT pg_try_advisory_lock(%s, %s::int), now()"
         async with self._asking:
             if self._connection is None or self._connection.closed:

@@ -102,9 +102,7 @@ def audit(
     if read and labeller is not None:
         saved = labelling.save(database, sweep_id, labeller, "sheet", sheets.read_sheet(read))
         left = len(items.codes(database, sweep_id, without=labeller))
-        say(
-            f"Trials labelled: {saved.new} new, {saved.changed} changed, {saved.unchanged} as before; {left} left."
-        )
+        say(f"Trials: {saved.new} new, {saved.changed} changed, {saved.unchanged} as before, {left} to do.")
         _refresh(sweep_id)
         return
     out = out or Path(f"{'tuning' if tuning else 'audit'}-{sweep_id}.xlsx")

@@ -55,6 +55,7 @@ class Hearing:
         self._brief, self._calls, self._room, self._ask = brief, calls, room, ask
         self._usages: list[Usage] = []
         self._notes: list[str] = []
+        self._noted: set[int] = set()
         self._mistakes = 0
 
     async def verdict(self) -> Verdict:
@@ -80,7 +81,7 @@ class Hearing:
                 room = min(self._reader.room, self._reader.size) // 2
                 if not _overflowed(error) or room < MIN_ROOM:
                     raise
-                self._lay_out(room, self._reader.seen_calls())
+                self._lay_out(room, self._noted)
                 continue
             self._usages.append(reply.usage)
             self._reader.saw(self._sent)
@@ -97,7 +98,8 @@ class Hearing:
         self._turn(self._reader.unseen_page() or len(self._reader.pages), self._notes)
 
     def _turn(self, page: int, notes: list[str]) -> None:
-        self._notes = notes
+        # An overflow loses the open conversation, so only what the notes cover stays seen after one.
+        self._notes, self._noted = notes, self._reader.seen_calls()
         recalled = f"Your notes so far:\n{fenced(map(quoted, notes), 'notes')}\n\n" if notes else ""
         self._history = [
             Message("system", self._brief(self._reader.paged)),
