@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Callable
+from typing import Any
 from xmlrpc.client import Fault, dumps, loads
 
 from bottle import Bottle, request, response
@@ -73,7 +74,7 @@ def names() -> list[str]:
     return list(METHODS)
 
 
-METHODS: dict[str, Callable[..., object]] = {
+METHODS: dict[str, Callable[..., Any]] = {
     "prices.list": prices,
     "stock.list": cellar,
     "dray.rounds": rounds,
