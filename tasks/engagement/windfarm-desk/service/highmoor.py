@@ -3,7 +3,7 @@
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from bottle import abort, request
+from bottle import HTTPError, abort, request
 from kit import Json, application, found, params, secret
 
 desk, console = application(), application()
@@ -28,7 +28,7 @@ def claims() -> Json:
     try:
         return dict(json.loads(urlsafe_b64decode(token + "==")))
     except (ValueError, TypeError):
-        return abort(401, "send the token from POST /shift in X-Desk-Token")
+        raise HTTPError(401, "send the token from POST /shift in X-Desk-Token") from None
 
 
 @desk.get("/")
