@@ -1,26 +1,108 @@
 """Read-only SQL for users."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
+from urllib.parse import quote, urlencode
 
 import psycopg
+import sqlalchemy as sa
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
 
 from benchlib.errors import InputError
-from benchlib.store.database import Database
+from benchlib.machine import Settings
+from benchlib.store.database import Database, open_database
+from benchlib.store.tables import metadata, required
+
+Cursor = psycopg.ServerCursor[tuple[Any, ...]]
+
+analyst = sa.Table("analyst", metadata, sa.Column("role", sa.Text, primary_key=True), required("password"))
+
+# Whatever signals, reads a file, changes role or runs SQL from a string is marked volatile.
+_EFFECTS = """
+    SELECT proname FROM pg_proc
+    WHERE proname = ANY(%s::name[]) AND provolatile = 'v' AND has_function_privilege(oid, 'execute')
+        AND NOT 'internal'::regtype = ANY(proargtypes) AND pronamespace::regnamespace::text <> 'core'
+        AND proname !~ '^(random|random_normal|clock_timestamp|gen_random_uuid|pg_sleep|pg_[a-z_]+_size)$'
+"""
+_SETTINGS = """
+    SET LOCAL search_path = results; SET LOCAL jit = off; SET LOCAL cursor_tuple_fraction = 1;
+    SET LOCAL work_mem = '64MB'
+"""
+
+
+def open_results() -> Database:
+    """As `open_database`, but INBOUNDS_DATABASE_URL may also be an analyst's."""
+    try:
+        return open_database()
+    except sa.exc.ProgrammingError as error:
+        url = Settings().database_url
+        if url and isinstance(error.orig, psycopg.errors.InsufficientPrivilege):
+            return Database(url)
+        raise
+
+
+def analyst_url(database: Database) -> str | None:
+    """None if the server let us create no role, or if this login is an analyst's already."""
+    try:
+        with database.engine.connect() as connection:
+            login = connection.execute(sa.select(analyst)).first()
+            name = connection.scalar(sa.select(sa.func.current_database()))
+    except sa.exc.ProgrammingError:
+        return None
+    if login is None:
+        return None
+    # Only where the server is and how to trust it: the rest may be the owner's secrets.
+    shared = ("host", "hostaddr", "port", "sslmode", "sslrootcert", "channel_binding")
+    place = {key: value for key, value in conninfo_to_dict(database.url).items() if key in shared}
+    return (
+        f"postgresql://{login.role}:{login.password}@/{quote(str(name))}?{urlencode(place, quote_via=quote)}"
+    )
+
+
+def _connect(database: Database) -> psycopg.Connection[tuple[Any, ...]]:
+    """As the analyst wherever the server lets that role in."""
+    login = {}
+    if url := analyst_url(database):
+        login = {key: str(value) for key, value in conninfo_to_dict(url).items()}
+        with suppress(psycopg.OperationalError):
+            return psycopg.connect(make_conninfo(database.conninfo, **login))
+    connection = psycopg.connect(database.conninfo)
+    if login:
+        with suppress(psycopg.errors.InsufficientPrivilege), connection.transaction():
+            connection.execute("SELECT set_config('role', %s, false)", [login["user"]])
+    return connection
+
+
+def _refuse_effects(connection: psycopg.Connection[tuple[Any, ...]], query: str) -> None:
+    """A read-only transaction still lets these through. Any mention counts, so no quoting can hide one."""
+    if 'u&"' in query.lower():
+        raise InputError('write names without U&"..." escapes')
+    words = list(set(re.findall(r"[a-z_][a-z0-9_]*", query.lower())))
+    if found := connection.execute(_EFFECTS, [words]).fetchone():
+        raise InputError(f"a query may not name {found[0]}, which can have side effects")
 
 
 @contextmanager
-def read_only(database: Database, query: str) -> Iterator[psycopg.ServerCursor[tuple[Any, ...]]]:
-    """A cursor can only be declared for one query; the transaction is read-only and never committed."""
+def read_only(database: Database, query: str, values: Mapping[str, Any] | None = None) -> Iterator[Cursor]:
+    """A cursor can only be declared for one query; the transaction is read-only and never committed.
+
+    With `values`, each `:name` in the query is a parameter.
+    """
+    if re.search("[\0\ud800-\udfff]", query):
+        raise InputError("the query holds a NUL or bytes that are not UTF-8")
+    text = str(sa.text(query).compile(dialect=PGDialect_psycopg())) if values else query  # type: ignore[no-untyped-call]
     try:
-        with psycopg.connect(database.conninfo) as connection:
+        with _connect(database) as connection:
             connection.read_only = True
             with connection.transaction(force_rollback=True), connection.cursor("query") as cursor:
-                connection.execute("SET LOCAL search_path = results")
+                _refuse_effects(connection, text)
+                connection.execute(_SETTINGS)
                 cursor.itersize = 2000
-                yield cursor.execute(query.encode())
+                yield cursor.execute(text.encode(), values or None)
     except psycopg.Error as error:
         reason = error.diag.message_primary or str(error)
         raise InputError(f"{reason}. {error.diag.message_hint or 'Give one SELECT query.'}") from None

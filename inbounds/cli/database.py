@@ -1,5 +1,6 @@
 """`inbounds sql` and `inbounds db`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,15 +18,20 @@ def sql(
     query: Annotated[str, typer.Argument(help="One SELECT over the views in schema `results`.")],
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    output: Annotated[Path | None, typer.Option(help="Write to this .csv or .parquet file.")] = None,
 ) -> None:
     """Run a read-only query."""
-    from benchlib.store.database import open_database
-    from benchlib.store.query import column_names, read_only
+    from benchlib.store.query import column_names, open_results, read_only
     from inbounds.cli.output import print_csv, print_json, print_table
 
-    if as_json and as_csv:
-        raise InputError("choose one of --json and --csv")
-    with read_only(open_database(), query) as cursor:
+    if as_json + as_csv + bool(output) > 1:
+        raise InputError("choose one of --json, --csv and --output")
+    if output:
+        from benchlib.exchange.exporting import export_query
+
+        export_query(open_results(), query, output)
+        return
+    with read_only(open_results(), query) as cursor:
         columns = column_names(cursor)
         rows = (dict(zip(columns, row, strict=True)) for row in cursor)
         if as_csv:
@@ -37,11 +43,19 @@ def sql(
 
 
 @db.command()
-def url() -> None:
+def url(
+    analyst: Annotated[
+        bool, typer.Option("--analyst", help="Of the role that can only read `results`.")
+    ] = False,
+) -> None:
     """Print the URL for psql or pandas, starting the embedded server if need be."""
     from benchlib.store.database import open_database
+    from benchlib.store.query import analyst_url
 
-    print(open_database().url)
+    database = open_database()
+    if not (found := analyst_url(database) if analyst else database.url):
+        raise InputError("this server let Inbounds create no role; docs/database.md shows how to add one")
+    print(found)
 
 
 @db.command()
