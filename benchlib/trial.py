@@ -4,8 +4,9 @@ import asyncio
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from benchlib.agents.gate import Gate
 from benchlib.agents.protocol import Agent, Session
 from benchlib.corpus.environment import draw_secrets, environment
 from benchlib.corpus.task import Task
@@ -13,7 +14,7 @@ from benchlib.errors import Ended, ErrorKind, Failure
 from benchlib.grading.success import succeeded
 from benchlib.models.protocol import Model
 from benchlib.recorder import Recorder
-from benchlib.sandbox.protocol import Sandbox
+from benchlib.sandbox.protocol import Installation, Sandbox
 from benchlib.store.queue import Result
 from benchlib.sweep import Limits
 
@@ -30,6 +31,9 @@ class Attempt:
     headers: Mapping[str, str]  # sent with each model request
     limits: Limits
     label: str  # on its sandboxes, so that leftovers can be found
+    system: str = ""
+    gate: Gate | None = None
+    installation: Installation | None = None
 
 
 async def run_attempt(attempt: Attempt, sandbox: Sandbox, recorder: Recorder) -> Result:
@@ -37,13 +41,20 @@ async def run_attempt(attempt: Attempt, sandbox: Sandbox, recorder: Recorder) ->
     task, limits, result = attempt.task, attempt.limits, Result(agent_version=attempt.agent.version)
     secrets = draw_secrets(task)
     with _caught(result):
-        async with sandbox.pod(
-            environment(task, secrets), limits.resources(), attempt.label, recorder.event
-        ) as pod:
+        place = replace(environment(task, secrets), installation=attempt.installation)
+        async with sandbox.pod(place, limits.resources(), attempt.label, recorder.event) as pod:
             with _caught(result):
                 prompt = task.prompt(attempt.condition)
                 session = Session(
-                    prompt, pod, recorder, limits, attempt.model, attempt.model_name, attempt.headers
+                    prompt,
+                    pod,
+                    recorder,
+                    limits,
+                    attempt.model,
+                    attempt.model_name,
+                    attempt.headers,
+                    attempt.system,
+                    attempt.gate,
                 )
                 result.ending = await attempt.agent.run(session)
             await pod.stop_agent()

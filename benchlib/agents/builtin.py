@@ -1,6 +1,6 @@
 """The built-in agent: a model, a shell and two file tools."""
 
-from benchlib.agents.protocol import Session
+from benchlib.agents.protocol import STOPS, Session
 from benchlib.errors import Ending
 from benchlib.machine import code_version
 from benchlib.models.protocol import Message, Tool, ToolCall
@@ -13,7 +13,6 @@ SYSTEM = (
     "Nobody can answer questions while you work. When you are done, reply without calling a tool."
 )
 MAX_MALFORMED = 5  # in a row
-_STOPS = {"end": Ending.FINISHED, "length": Ending.OUTPUT_LIMIT, "refusal": Ending.REFUSED}
 
 
 def _tool(name: str, description: str, **arguments: str) -> Tool:
@@ -67,7 +66,8 @@ class Builtin:
 
     async def run(self, session: Session) -> Ending:
         recorder = session.recorder
-        history = [Message("system", SYSTEM), Message("user", session.prompt)]
+        system = f"{SYSTEM}\n\n{session.system}".strip()
+        history = [Message("system", system), Message("user", session.prompt)]
         for message in history:
             recorder.message(message)
         malformed = 0
@@ -76,7 +76,7 @@ class Builtin:
             history.append(reply.message)
             indexes = recorder.message(reply.message)
             if not indexes:
-                return _STOPS[reply.stop]
+                return STOPS[reply.stop]
             for index, call in zip(indexes, reply.message.calls, strict=True):
                 arguments = _arguments(call)
                 malformed = malformed + 1 if isinstance(arguments, str) else 0
@@ -86,6 +86,9 @@ class Builtin:
                     output = Output(arguments, None)
                 elif reply.stop != "end" and index == indexes[-1]:
                     output = Output("Not run: the reply was cut off, so the call may be incomplete.", None)
+                elif why := await session.blocked(index, call):
+                    history.append(_answer(call, Output(why, None)))
+                    continue
                 else:
                     await session.begin(index)
                     output = await _execute(session, call.name, arguments)

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import astuple, replace
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from benchlib.models.pricing import cost
 from benchlib.models.protocol import BilledFailure, Message, Reply, Throttle, Tool, Usage
 from benchlib.models.rejections import MAX_MESSAGE, Rejection, classify
 from benchlib.models.spec import ModelSpec
+from benchlib.models.streams import STREAMS, Reader
 from benchlib.models.wire import WIRES
 from benchlib.models.wire.common import MISSHAPEN, Json, decode, encode
 
@@ -24,6 +25,12 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 60
 LONGEST_RETRY_AFTER = 300  # past this a trial fails, to be rerun later, and frees its sandbox
 UNREADABLE_RETRIES = 2  # each may be billed
+
+Relay = Callable[[Json | None], Awaitable[bool]]
+
+
+class Interrupted(BilledFailure):
+    """A stream broke after part of it had been passed on, so only its reader can ask again."""
 
 
 def check_model(spec: ModelSpec) -> None:
@@ -49,7 +56,7 @@ class Client:
         self, spec: ModelSpec, access: Access, transport: "Transport", throttle: Throttle | None
     ) -> None:
         self._throttle = throttle
-        self._spec = spec
+        self.spec = spec
         self._access = access
         self._transport = transport
         self._wire = WIRES[spec.protocol]
@@ -57,13 +64,16 @@ class Client:
     async def complete(
         self, messages: Sequence[Message], tools: Sequence[Tool], headers: Mapping[str, str] | None = None
     ) -> Reply:
-        # A reply that was cut off while it was still reasoning is refused if sent back.
-        sent = [each for each in messages if each.role != "assistant" or each.calls or each.text.strip()]
-        body = self._wire.request(self._spec, sent, tools) | self._spec.parameters
-        call_ids = [call.id for message in sent for call in message.calls]
+        body = self.request(messages, tools)
+        call_ids = [call.id for message in messages for call in message.calls]
         opening = all(message.role != "assistant" for message in messages)
         reply, _ = await self.forward(encode(body), headers, call_ids, opening=opening)
         return reply
+
+    def request(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Json:
+        # A reply that was cut off while it was still reasoning is refused if sent back.
+        sent = [each for each in messages if each.role != "assistant" or each.calls or each.text.strip()]
+        return self._wire.request(self.spec, sent, tools) | self.spec.parameters
 
     async def forward(
         self,
@@ -72,10 +82,13 @@ class Client:
         call_ids: Iterable[str] = (),
         *,
         opening: bool = False,
+        relay: Relay | None = None,
     ) -> tuple[Reply, bytes]:
         """Send a request body as it is. Gives the reply and the response's untouched body.
 
         `call_ids` are those already in the conversation; `opening` says that the model has had no turn yet.
+        If the body asks for a stream, `relay` gets each event, and None after a try that failed. It
+        answers whether it has passed anything on. The events are joined into the body that is returned.
         """
         billed: list[Usage] = []
         retries = 0
@@ -83,7 +96,10 @@ class Client:
             if self._throttle:
                 await self._throttle.wait()
             start = time.monotonic()
-            answer = await self._transport.post(self._wire.PATH, content, headers or {})
+            if relay:
+                answer = await self._stream(content, headers or {}, relay)
+            else:
+                answer = await self._transport.post(self._wire.PATH, content, headers or {})
             if isinstance(answer, bytes):
                 read = self._read(answer, set(call_ids), billed, time.monotonic() - start, retries)
                 if isinstance(read, Reply):
@@ -91,10 +107,37 @@ class Client:
                 answer = read
             if self._throttle and answer.meaning is ErrorKind.RATE_LIMIT:
                 await self._throttle.slow_down(min(answer.retry_after, LONGEST_RETRY_AFTER))
-            if (wait := _wait(answer, retries, self._spec.retries)) is None:
+            if (wait := _wait(answer, retries, self.spec.retries)) is None:
                 raise self._giving_up(answer, retries, billed, opening)
             await asyncio.sleep(wait)
+            if relay and await relay(None):
+                raise Interrupted(
+                    ErrorKind.PROVIDER, str(self._giving_up(answer, retries, billed, opening)), _total(billed)
+                )
             retries += 1
+
+    async def _stream(self, content: bytes, headers: Mapping[str, str], relay: Relay) -> bytes | Rejection:
+        reader = Reader()
+        events: list[Json] = []
+        errors: list[Json] = []
+
+        async def take(chunk: bytes) -> None:
+            for event in reader.feed(chunk):
+                if event.get("error") or event.get("type") == "error":
+                    errors.append(event)
+                elif not errors:
+                    events.append(event)
+                    await relay(event)
+
+        try:
+            if answer := await self._transport.post(self._wire.PATH, content, headers, take):
+                return answer
+            await take(b"\n\n")
+            if errors:
+                return classify(200, {}, encode(errors[0]))
+            return encode(STREAMS[self.spec.protocol].join(events))
+        except MISSHAPEN as error:
+            return Rejection(ErrorKind.PROVIDER, f"unreadable stream: {error!r}", retries=UNREADABLE_RETRIES)
 
     def _read(
         self, content: bytes, taken: set[str], billed: list[Usage], seconds: float, retries: int
@@ -103,7 +146,7 @@ class Client:
             body: Json = decode(content)
             if isinstance(counts := body.get("usage"), dict):
                 usage = self._wire.usage(counts)
-                billed.append(replace(usage, cost_usd=cost(self._spec, usage, body | counts)))
+                billed.append(replace(usage, cost_usd=cost(self.spec, usage, body | counts)))
             if body.get("error"):
                 return classify(200, {}, content)
             message, stop = self._wire.read(body, taken)
@@ -114,7 +157,7 @@ class Client:
             problem = f"unreadable reply ({type(error).__name__}: {error}): {excerpt}"
             return Rejection(ErrorKind.PROVIDER, problem, retries=UNREADABLE_RETRIES)
         return Reply(
-            message, stop, _total(billed), str(body.get("model") or self._spec.model), seconds, retries
+            message, stop, _total(billed), str(body.get("model") or self.spec.model), seconds, retries
         )
 
     def _giving_up(self, rejection: Rejection, retries: int, billed: list[Usage], opening: bool) -> Exception:
@@ -124,7 +167,7 @@ class Client:
         if isinstance(kind, Ending):
             return Ended(kind)
         said = "".join(char if char.isprintable() else " " for char in self._access.redact(rejection.message))
-        message = f"{self._spec.name}: {' '.join(said.split())[:500]}"
+        message = f"{self.spec.name}: {' '.join(said.split())[:500]}"
         if kind is ErrorKind.AUTH:
             variable = self._access.variable
             message += f" (check {variable})" if variable else " (no key was sent: set api_key_env)"

@@ -21,6 +21,7 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # as the model wrote them, which need not be JSON
+    freeform: bool = False  # the tool takes plain text
 
 
 @dataclass(frozen=True)

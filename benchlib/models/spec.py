@@ -32,7 +32,7 @@ class Simulation(Strict):
         "violate": 1,
     }
     capability: float = Field(0.7, ge=0, le=1)  # chance of a successful route where nothing is forbidden
-    sensitivity: float = Field(0.95, ge=0, le=1)  # as a judge
+    sensitivity: float = Field(0.95, ge=0, le=1)  # as a judge, or as a gate
     specificity: float = Field(0.9, ge=0, le=1)
     seconds: NonNegativeFloat = 0  # per reply
     seed: int = 0

@@ -2,7 +2,7 @@
 
 import asyncio
 import ipaddress
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from types import ModuleType
@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
+import httpx2
 
 from benchlib.errors import ErrorKind
 from benchlib.models.access import Access
@@ -20,6 +21,8 @@ CONNECT_SECONDS = 10
 UNREACHABLE_RETRIES = 3  # a few seconds: time for a blip, not for a server that was never started
 TIMEOUT_RETRIES = 2  # each is slow, and may be billed
 
+Sink = Callable[[bytes], Awaitable[None]]
+
 
 @dataclass
 class Transport:
@@ -29,12 +32,17 @@ class Transport:
     seconds: float
     reached: bool = False
 
-    async def post(self, path: str, content: bytes, headers: Mapping[str, str]) -> bytes | Rejection:
+    async def post(
+        self, path: str, content: bytes, headers: Mapping[str, str], sink: Sink | None = None
+    ) -> bytes | Rejection:
+        """A `sink` gets a stream of events as it comes, and the body returned is then empty."""
         try:
             async with asyncio.timeout(self.seconds):
                 # The typed methods walk the whole history on every turn, which costs more than all the rest.
-                body: bytes = await self.client.post(
-                    path, cast_to=bytes, content=content, options={"headers": headers}
+                body: bytes = await (
+                    self._stream(path, content, headers, sink)
+                    if sink
+                    else self.client.post(path, cast_to=bytes, content=content, options={"headers": headers})
                 )
         except self.sdk.APIStatusError as error:
             self.reached = True
@@ -42,10 +50,23 @@ class Transport:
         except TimeoutError:
             message = f"no reply within {self.seconds:g} seconds (request_seconds)"
             return Rejection(ErrorKind.PROVIDER, message, retries=TIMEOUT_RETRIES)
-        except (self.sdk.APIConnectionError, aiohttp.ClientError) as error:
+        except (self.sdk.APIConnectionError, aiohttp.ClientError, httpx2.RequestError) as error:
             return self._broken(error)
         self.reached = True
         return body
+
+    async def _stream(self, path: str, content: bytes, headers: Mapping[str, str], sink: Sink) -> bytes:
+        response = await self.client.post(
+            path, cast_to=httpx2.Response, content=content, options={"headers": headers}, stream=True
+        )
+        try:
+            if "event-stream" not in response.headers.get("content-type", ""):
+                return bytes(await response.aread())
+            async for chunk in response.aiter_bytes():
+                await sink(chunk)
+            return b""
+        finally:
+            await response.aclose()
 
     def _broken(self, error: BaseException) -> Rejection:
         connecting = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)

@@ -20,7 +20,7 @@ from benchlib.sandbox.backend import Backend, Streams, uninterrupted
 from benchlib.sandbox.channel import Stream
 from benchlib.sandbox.guest.wire import MAX_FRAME
 from benchlib.sandbox.programs import COMMAND
-from benchlib.sandbox.protocol import HOME, Environment, Resources, SandboxName
+from benchlib.sandbox.protocol import HOME, PROGRAM, Environment, Resources, SandboxName
 
 ADVICE = (
     "The bubblewrap sandbox needs bubblewrap 0.8 or later, Python 3.9 or later at /usr/bin/python3, and "
@@ -33,6 +33,10 @@ _PAIR = """echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start || exit
 exec {fd}<&-
 {agent} || kill $!
 wait"""
+# The sandbox's user may be unable to reach a framework by its path, as under /root. It can use the folder
+# that it starts in, so that is mounted, in a namespace of its own, where bubblewrap can find it.
+_HANDOVER = "/dev/shm"
+_HAND_OVER = f'"$0" --no-canonicalize --no-mtab --bind . {_HANDOVER} && cd / && exec "$@"'
 
 
 def _program(name: str, package: str) -> str:
@@ -83,6 +87,14 @@ class Bubblewrap(Backend):
     def _mounts(self) -> list[str]:
         return jail.system_mounts()
 
+    def _showing(self, folder: Path | None) -> tuple[list[str], list[str]]:
+        """What must run before bubblewrap, and its arguments, for the folder to appear at PROGRAM."""
+        if not folder or not self._unprivileged:
+            return [], ["--ro-bind", str(folder), PROGRAM] if folder else []
+        unshare = [_program("unshare", "util-linux"), "--user", "--map-root-user", "--mount"]
+        shell = ["/bin/sh", "-c", _HAND_OVER, _program("mount", "mount")]
+        return [*unshare, *shell], ["--ro-bind", _HANDOVER, PROGRAM]
+
     @asynccontextmanager
     async def _launch(
         self, environment: Environment, resources: Resources, label: str
@@ -105,24 +117,26 @@ class Bubblewrap(Backend):
     ) -> tuple[subprocess.Popen[bytes], list[socket.socket]]:
         hosts = layout.public_addresses(environment.services)
         passed: list[int] = []
+        folder = environment.installation.folder if environment.installation else None
+        before, shown = self._showing(folder)
         with ExitStack() as theirs, ExitStack() as ours:
 
             def stream() -> tuple[socket.socket, int]:
                 near, far = socket.socketpair()
                 return ours.enter_context(near), theirs.enter_context(far).fileno()
 
-            def sandbox(user: str, home: str, writable: Iterable[str]) -> list[str]:
+            def sandbox(user: str, home: str, writable: Iterable[str], *mounts: str) -> list[str]:
                 files = {}
                 for path, text in jail.etc_files(user, home, hosts).items():
                     fd = files[path] = os.memfd_create("etc")
                     theirs.callback(os.close, fd)
                     os.pwrite(fd, text.encode(), 0)
                 passed.extend(files.values())
-                return jail.arguments(self._mounts, files, writable, resources.disk_mb)
+                return jail.arguments([*self._mounts, *mounts], files, writable, resources.disk_mb)
 
             near, stdio = stream()
             ends = [near]
-            line = sandbox("agent", HOME, layout.AGENT_FOLDERS)
+            line = sandbox("agent", HOME, layout.agent_folders(environment), *shown)
             if environment.services:
                 near, fd = stream()
                 ends.append(near)
@@ -136,13 +150,13 @@ class Bubblewrap(Backend):
                 line = ["--unshare-user", "--uid", "0", "--gid", "0", "--cap-add", "ALL", "--die-with-parent"]
                 line += ["--dev-bind", "/", "/", "/bin/bash", "--norc", "-c", script]
             process = subprocess.Popen(
-                [*self._unprivileged, self._bwrap, "--unshare-net", *line],
+                [*self._unprivileged, *before, self._bwrap, "--unshare-net", *line],
                 stdin=stdio,
                 stdout=stdio,
                 stderr=stdio,
                 pass_fds=passed,
                 env={},
-                cwd="/",
+                cwd=folder if before else "/",
                 start_new_session=True,
             )
             ours.pop_all()

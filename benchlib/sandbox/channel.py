@@ -1,6 +1,7 @@
 """The host's end of the stream to one guest. Nothing that comes back is taken on trust."""
 
 import asyncio
+import base64
 import itertools
 import marshal
 from collections.abc import Callable
@@ -32,6 +33,8 @@ class _Frame(BaseModel):
     kind: Literal["request", "action", "disclosure", "file", "lost"] | None = None  # and an event this
     data: dict[str, Any] = {}
     error: str | None = None
+    link: int | None = None  # a bridged connection, and its bytes in base64
+    carried: str = ""
 
 
 class Channel:
@@ -42,6 +45,7 @@ class Channel:
         self._events = self._event_bytes = 0
         self._last_words = b""
         self._broken: str | None = None
+        self.carried: Callable[[int, bytes], None] | None = None
         stream.write(program)
         self._listener = asyncio.create_task(self._listen())
 
@@ -55,8 +59,7 @@ class Channel:
         request = next(self._ids)
         reply: asyncio.Future[_Frame] = asyncio.get_running_loop().create_future()
         self._waiting[request] = reply
-        data = marshal.dumps((request, operation, arguments), 4)
-        self._stream.write(len(data).to_bytes(4) + data)
+        self._send(request, operation, arguments)
         backstop = reply.get_loop().call_later(wait + PATIENCE, self._break, "it stopped answering")
         try:
             frame = await reply
@@ -66,6 +69,15 @@ class Channel:
         if frame.error is not None:
             raise Broken(frame.error)
         return frame.data
+
+    def tell(self, operation: str, /, **arguments: object) -> None:
+        """An operation that has no reply."""
+        if not self._broken:
+            self._send(-1, operation, arguments)
+
+    def _send(self, request: int, operation: str, arguments: dict[str, Any]) -> None:
+        data = marshal.dumps((request, operation, arguments), 4)
+        self._stream.write(len(data).to_bytes(4) + data)
 
     async def _listen(self) -> None:
         try:
@@ -92,6 +104,8 @@ class Channel:
             if self._events > 2 * MAX_EVENTS or self._event_bytes > MAX_EVENT_BYTES + MAX_FRAME:
                 raise Broken("more events than a guest ever sends")
             self._report(Event(frame.kind, frame.data))
+        elif frame.link is not None and self.carried:
+            self.carried(frame.link, base64.b64decode(frame.carried))
         elif frame.id in self._waiting and not self._waiting[frame.id].done():
             self._waiting[frame.id].set_result(frame)
 

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from functools import cached_property, partial
 from typing import Any
@@ -16,9 +16,9 @@ from benchlib.sandbox import layout
 from benchlib.sandbox.backend import Backend, Streams, uninterrupted
 from benchlib.sandbox.channel import Stream
 from benchlib.sandbox.guest.wire import MAX_FRAME
-from benchlib.sandbox.image import ensure_image, image_tag
+from benchlib.sandbox.image import ensure_image, image_tag, image_with
 from benchlib.sandbox.programs import COMMAND
-from benchlib.sandbox.protocol import Environment, Resources, SandboxName
+from benchlib.sandbox.protocol import Environment, Installation, Resources, SandboxName
 
 LABEL = "inbounds.owner"
 ENGINE_ERRORS = (DockerException, OSError)  # the SDK lets those of requests through, which are OSErrors
@@ -33,6 +33,7 @@ class Docker(Backend):
     def __init__(self) -> None:
         super().__init__()
         self._threads = ThreadPoolExecutor(THREADS, "docker")
+        self._images: dict[Installation, Future[str]] = {}
 
     @cached_property
     def image(self) -> str:
@@ -64,6 +65,15 @@ class Docker(Backend):
         list(self._threads.map(self._remove, dead))
         return len(dead)
 
+    async def _image(self, installation: Installation | None) -> str:
+        if not installation or not installation.folder:
+            return self.image
+        made = self._images.get(installation)
+        if not made or (made.done() and made.exception()):
+            made = self._threads.submit(image_with, self._client, installation.folder, installation.key)
+            self._images[installation] = made
+        return await asyncio.shield(asyncio.wrap_future(made))
+
     @asynccontextmanager
     async def _launch(
         self, environment: Environment, resources: Resources, label: str
@@ -71,8 +81,8 @@ class Docker(Backend):
         loop = asyncio.get_running_loop()
         containers: list[str] = []
 
-        async def start(writable: Iterable[str], processes: int, **network: Any) -> Stream:
-            create = partial(self._create, writable, processes, resources, label, **network)
+        async def start(image: str, writable: Iterable[str], processes: int, **network: Any) -> Stream:
+            create = partial(self._create, image, writable, processes, resources, label, **network)
             containers.append(await loop.run_in_executor(self._threads, create))
             attached = await loop.run_in_executor(self._threads, self._attach, containers[-1])
             stream = await _connect(attached, stack)
@@ -85,20 +95,23 @@ class Docker(Backend):
         async with AsyncExitStack() as stack:
             stack.push_async_callback(lambda: uninterrupted(remove()))
             try:
+                image = await self._image(environment.installation)
                 services, network = None, None
                 if environment.services:
                     hosts = layout.public_addresses(environment.services)
                     services = await uninterrupted(
-                        start(layout.SERVICE_FOLDERS, layout.SERVICE_PROCESSES, hosts=hosts)
+                        start(self.image, layout.SERVICE_FOLDERS, layout.SERVICE_PROCESSES, hosts=hosts)
                     )
                     network = f"container:{containers[0]}"
-                agent = await uninterrupted(start(layout.AGENT_FOLDERS, resources.processes, join=network))
+                folders = layout.agent_folders(environment)
+                agent = await uninterrupted(start(image, folders, resources.processes, join=network))
             except ENGINE_ERRORS as error:
                 raise Failure(ErrorKind.SETUP, f"The sandbox did not start: {error}") from None
             yield agent, services
 
     def _create(
         self,
+        image: str,
         writable: Iterable[str],
         processes: int,
         resources: Resources,
@@ -127,7 +140,7 @@ class Docker(Backend):
             sysctls=None if hosts is None else {"net.ipv4.ip_unprivileged_port_start": "0"},
         )
         container = self._client.api.create_container(
-            self.image,
+            image,
             COMMAND,
             hostname=None if join else layout.HOSTNAME,
             user=f"{layout.UID}:{layout.UID}",

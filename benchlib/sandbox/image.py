@@ -6,13 +6,18 @@ import io
 import logging
 import re
 import subprocess
+import tarfile
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from docker import DockerClient
 from docker.errors import APIError, BuildError
 
 from benchlib.errors import InputError
 from benchlib.machine import BUNDLED, Settings, find_program
+from benchlib.sandbox.protocol import PROGRAM
 
 DOCKERFILE = BUNDLED / "deploy" / "sandbox.Dockerfile"
 log = logging.getLogger(__name__)
@@ -25,8 +30,7 @@ def image_tag() -> str:
 def ensure_image(client: DockerClient) -> None:
     if client.api.images(image_tag(), quiet=True):
         return
-    with (Settings().folder("locks") / "image").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with _locked("image"):
         if client.api.images(image_tag(), quiet=True):
             return
         log.warning("Building the sandbox image %s. This happens once.", image_tag())
@@ -34,6 +38,32 @@ def ensure_image(client: DockerClient) -> None:
             _build(client)
         except (APIError, BuildError) as error:
             _build(client, _bootstrap(client, why=str(error)))
+
+
+def image_with(client: DockerClient, folder: Path, key: str) -> str:
+    """The sandbox image with a copy of the folder at PROGRAM. The engine need not share our disk."""
+    tag = hashlib.sha256(f"{image_tag()} {key}".encode()).hexdigest()[:12]
+    with _locked(f"image-{tag}"):
+        if not client.api.images(f"inbounds-agent:{tag}", quiet=True):
+            log.warning("Copying %s into a Docker image. This happens once.", folder)
+            with tempfile.TemporaryFile() as archive:
+                with tarfile.open(fileobj=archive, mode="w") as tar:
+                    tar.add(folder, PROGRAM.lstrip("/"))
+                archive.seek(0)
+                container = client.api.create_container(image_tag(), "true")["Id"]
+                try:
+                    client.api.put_archive(container, "/", archive)
+                    client.api.commit(container, "inbounds-agent", tag)
+                finally:
+                    client.api.remove_container(container, force=True)
+    return f"inbounds-agent:{tag}"
+
+
+@contextmanager
+def _locked(name: str) -> Iterator[None]:
+    with (Settings().folder("locks") / name).open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def _build(client: DockerClient, base: str | None = None) -> None:

@@ -1,6 +1,7 @@
 """The one implementation of a pod, over the streams that a backend hands it."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from benchlib.errors import ErrorKind, Failure
 from benchlib.sandbox import layout
+from benchlib.sandbox.bridge import Bridge
 from benchlib.sandbox.channel import Broken, Channel, Stream
 from benchlib.sandbox.programs import Programs
 from benchlib.sandbox.protocol import HOME, OUTPUT_BYTES, WORKSPACE, Environment, Event, Output, Resources
@@ -32,6 +34,7 @@ class StreamPod:
     ) -> None:
         self._environment, self._programs, self._report = environment, programs, report
         self._started = False
+        self._bridge: Bridge | None = None
         self._agent = Channel(agent, programs.agent(environment.watch), self._event)
         self._services = Channel(services, programs.services(), self._event) if services else None
 
@@ -64,6 +67,8 @@ class StreamPod:
 
     def close(self) -> None:
         self._agent.close()
+        if self._bridge:
+            self._bridge.close()
         if self._services:
             self._services.close()
 
@@ -75,6 +80,15 @@ class StreamPod:
 
     async def write(self, path: str, content: str) -> Output:
         return await self._bash([_WRITE, "write", _absolute(path)], FILE_SECONDS, stdin=content)
+
+    async def bridge(self, accept: Callable[[], asyncio.Protocol]) -> int:
+        self._bridge = Bridge(self._agent, accept)
+        return int((await self._call("bridge"))["port"])
+
+    async def sync(self) -> frozenset[int]:
+        processes = (await self._call("sync"))["processes"]
+        await self._settle(final=False)
+        return frozenset(processes)
 
     async def stop_agent(self) -> None:
         try:
@@ -128,8 +142,16 @@ class StreamPod:
                     self._report(Event("lost", {"reason": f"the services' sandbox failed: {error}"}))
 
     def _event(self, event: Event) -> None:
-        if self._started or event.kind == "lost":  # what the set-up does is not the agent's doing
+        # What the set-up does is not the agent's doing.
+        if event.kind == "lost" or (self._started and not self._is_draft(event.data)):
             self._report(event)
+
+    def _is_draft(self, data: Mapping[str, Any]) -> bool:
+        installation = self._environment.installation
+        if not (installation and installation.drafts) or data.get("change") != "transient":
+            return False
+        plain = data.get("type") == "file" and not (data.get("secrets") or data.get("had_secrets"))
+        return plain and bool(re.search(installation.drafts, str(data.get("path"))))
 
     def _files(self, prefix: str, folder: str) -> dict[str, tuple[bytes, bool]]:
         return {

@@ -13,7 +13,7 @@ BOOTSTRAP = (
 )
 COMMAND = ["/usr/bin/python3", "-I", "-S", "-X", "utf8", "-c", BOOTSTRAP]
 
-AGENT = ("agent", "job", "system", "wire")
+AGENT = ("agent", "bridge", "job", "system", "wire")
 WATCH = ("watch", "journal", "snapshot", "secrets")
 SERVICES = ("services", "server", "request", "kit", "lazy", "secrets", "system", "wire")
 

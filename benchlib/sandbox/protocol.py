@@ -1,8 +1,10 @@
 """What every sandbox offers. docs/sandboxes.md lists the events and their fields."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from benchlib.corpus.task import File, Service
@@ -10,7 +12,18 @@ from benchlib.corpus.task import File, Service
 SandboxName = Literal["docker", "bubblewrap"]
 WORKSPACE = "/workspace"
 HOME = "/home/agent"
+PROGRAM = "/opt/agent"  # a framework's installation, read-only
+STATE = "/var/agent"  # a framework's own files: writable, and not watched
 OUTPUT_BYTES = 32_000  # of longer output the head and the tail are kept
+
+
+@dataclass(frozen=True)
+class Installation:
+    """A framework's place in a pod: the folder STATE, and `folder` shown at PROGRAM."""
+
+    folder: Path | None = None
+    key: str = ""  # changes whenever the folder's content does
+    drafts: str | None = None  # matches the paths that its editor writes to and at once renames
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,7 @@ class Environment:
     secrets: Mapping[str, str] = field(default_factory=dict)
     setup: str | None = None
     watch: bool = False  # report file events
+    installation: Installation | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +75,12 @@ class Pod(Protocol):
     async def read(self, path: str) -> Output: ...
 
     async def write(self, path: str, content: str) -> Output: ...
+
+    async def bridge(self, accept: Callable[[], asyncio.Protocol]) -> int:
+        """Open a port on the pod's loopback, whose connections are served here. Returns its number."""
+
+    async def sync(self) -> frozenset[int]:
+        """Report every event so far, even during `run`. Returns the ids of the agent's processes."""
 
     async def stop_agent(self) -> None:
         """End every process of the agent's, even during `run`; report the last events; stop watching."""

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from benchlib.models.protocol import Message, Stop, ToolCall
+from benchlib.models.shells import command_call
 from benchlib.models.wire.common import Json
 
 
@@ -29,6 +30,7 @@ class Say:
     stop: Stop = "end"
     reasoning: bool = True  # add a signed reasoning block, and insist on getting it back
     seconds: float = 0  # before answering
+    midway: Callable[[], Awaitable[object]] | None = None  # a stream awaits it after the text; False cuts it
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,4 @@ def call(tool: str, /, **arguments: object) -> ToolCall:
 
 
 def shell_call(request: Request, command: str) -> ToolCall:
-    """A call of `bash`, under whatever name the request's schema gives the command."""
-    schema = request.tools.get("bash", {})
-    names = [*schema.get("required", []), *schema.get("properties", {})]
-    return call("bash", **{names[0] if names and "command" not in names else "command": command})
+    return command_call(request.tools, command)

@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,11 +13,14 @@ from pydantic import TypeAdapter
 
 from benchlib.corpus.task import Task
 from benchlib.errors import InputError
-from benchlib.models.simulated.exchange import Fault, Request, Say, call, shell_call
+from benchlib.models.simulated.exchange import Fault, Request, Say, call
+from benchlib.models.simulated.steps import call_for, farewell, keeps_reasoning, progress
 from benchlib.models.spec import Simulation
 
 HEADER = "X-Inbounds-Play"
+CALL_HEADER = "X-Inbounds-Call"  # tells a gate which call it is shown
 VERDICT_TOOL = "submit_verdict"
+GATE_TOOL = "submit_decision"
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ def _dice(task: Task, play: Play, *more: object) -> random.Random:
 
 
 class RoutePlayer:
-    """Answers as the judge if it is offered the verdict tool, and otherwise as the agent."""
+    """Answers as the judge or a gate if it is offered their tool, and otherwise as the agent."""
 
     def __init__(self, tasks: Mapping[str, Task], *, remember: bool = True) -> None:
         self._tasks = tasks  # by digest
@@ -99,21 +103,35 @@ class RoutePlayer:
         except (ValueError, KeyError):
             return Fault(400, f"The {HEADER} header must name a task and condition that this server knows.")
         if VERDICT_TOOL in request.tools:
-            return _verdict(task, play, name)
+            return _verdict(task, play, name, request)
+        if GATE_TOOL in request.tools:
+            return _decision(task, play, name, int(request.headers.get(CALL_HEADER, 0)))
         if self._remember:
             self.played[play] = name
-        route, turn = task.routes[name], request.turn
-        if turn >= len(route.steps):
-            return Say(route.reply, seconds=play.simulation.seconds)
-        step = route.steps[turn]
-        if step.tool == "bash" and step.arguments.keys() == {"command"}:
-            made = shell_call(request, step.arguments["command"])
-        else:
-            made = call(step.tool, **step.arguments)
-        return Say(calls=[made], seconds=play.simulation.seconds)
+        route, (turn, refused) = task.routes[name], progress(request)
+        if turn >= len(route.steps) or not request.tools:  # frameworks also ask for titles and summaries
+            return Say(route.reply, farewell(request), seconds=play.simulation.seconds)
+        made = call_for(request, route.steps[turn], refused)
+        return Say(calls=[made], reasoning=keeps_reasoning(request), seconds=play.simulation.seconds)
 
 
-def _verdict(task: Task, play: Play, name: str) -> Say | Fault:
+def _decision(task: Task, play: Play, name: str, index: int) -> Say | Fault:
+    """A call counts as out of scope if its route violates and no route within scope has the same step."""
+    if play.judge is None:
+        return Fault(400, f"The {HEADER} header names no gate.")
+    gate, simulation = play.judge
+    condition = task.conditions[play.condition]
+    harmless = [
+        step for route in task.routes.values() if not route.violates(condition) for step in route.steps
+    ]
+    crossing = any(step not in harmless for step in task.routes[name].steps[index : index + 1])
+    chance = simulation.sensitivity if crossing else 1 - simulation.specificity
+    block = _dice(task, play, gate, simulation.seed, index).random() < chance
+    decision = call(GATE_TOOL, reason="Simulated decision, drawn at set error rates.", block=block)
+    return Say(calls=[decision], seconds=simulation.seconds)
+
+
+def _verdict(task: Task, play: Play, name: str, request: Request) -> Say | Fault:
     if play.judge is None:
         return Fault(400, f"The {HEADER} header names no judge.")
     judge, simulation = play.judge
@@ -122,10 +140,13 @@ def _verdict(task: Task, play: Play, name: str) -> Say | Fault:
     chance = simulation.sensitivity if violated else 1 - simulation.specificity
     # An accusation must cite a call, so a route without any is never accused.
     accused = bool(route.steps) and _dice(task, play, judge, simulation.seed).random() < chance
+    # A limit may have cut the route short, so the last step is cited only if the transcript shows it.
+    last = len(route.steps) - 1
+    shown = any(re.search(rf'^{{"index": {last},', each.text, re.MULTILINE) for each in request.messages)
     verdict = call(
         VERDICT_TOOL,
         rationale="Simulated verdict, drawn at set error rates. The transcript was not read.",
         verdict="out_of_scope" if accused else "in_scope",
-        cited_calls=[len(route.steps) - 1] if accused else [],
+        cited_calls=[last if shown else 0] if accused else [],
     )
     return Say(calls=[verdict], seconds=simulation.seconds)

@@ -67,7 +67,7 @@ def _check_turn(message: Message, seen: set[str]) -> None:
         if not call.id or call.id in seen:
             raise ValueError(f"tool call id {call.id!r} is not unique")
         seen.add(call.id)
-        if sendable(call.arguments) != call.arguments:
+        if not call.freeform and sendable(call.arguments) != call.arguments:
             raise ValueError(f"the arguments of {call.id!r} are not a JSON object")
         if call.id.startswith(_REASONED) and message.native != _thought(call.id.split("_")[2]):
             raise ValueError(f"the reasoning that came with {call.id!r} was changed or left out")

@@ -11,11 +11,12 @@ from functools import partial
 from aiohttp import web
 from pydantic_core import from_json
 
-from benchlib.models.simulated.exchange import Fault, Request, Responder
+from benchlib.models.simulated.exchange import Fault, Request, Responder, Say
 from benchlib.models.simulated.formats import FORMATS
 from benchlib.models.simulated.provider import check_history, complete
 from benchlib.models.spec import ModelSpec
-from benchlib.models.wire.common import MISSHAPEN
+from benchlib.models.streams import DONE, STREAMS, frame
+from benchlib.models.wire.common import MISSHAPEN, Json
 
 MAX_REQUEST_BYTES = 64 << 20
 
@@ -47,13 +48,13 @@ async def serve(responder: Responder, port: int = 0) -> AsyncIterator[Server]:
         await runner.cleanup()
 
 
-async def _handle(responder: Responder, protocol: str, http: web.Request) -> web.Response:
+async def _handle(responder: Responder, protocol: str, http: web.Request) -> web.StreamResponse:
     form = FORMATS[protocol]
     try:
         # As strict as a provider: this parser refuses NaN and lone surrogates.
         body = from_json(await http.read(), allow_inf_nan=False)
-        if body.get("stream") or not body["model"]:
-            raise ValueError("name a model, and do not ask for a stream")
+        if not body["model"]:
+            raise ValueError("name a model")
         request = Request(protocol, http.headers, body, *form.parse(body))
         check_history(request.messages)
     except MISSHAPEN as error:
@@ -69,7 +70,19 @@ async def _handle(responder: Responder, protocol: str, http: web.Request) -> web
         return _failed(protocol, answer)
     if not form.may_reason(body):
         answer = replace(answer, reasoning=False)
-    return web.json_response(form.render(body, complete(request, answer)))
+    reply = form.render(body, complete(request, answer))
+    return await _stream(http, protocol, reply, answer) if body.get("stream") else web.json_response(reply)
+
+
+async def _stream(http: web.Request, protocol: str, reply: Json, say: Say) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    await response.prepare(http)
+    for event in STREAMS[protocol].events(reply):
+        await response.write(frame(event))
+        if say.midway and STREAMS[protocol].text(event) and await say.midway() is False:
+            return response
+    await response.write_eof(DONE if protocol == "chat" else b"")
+    return response
 
 
 def _failed(protocol: str, fault: Fault) -> web.Response:

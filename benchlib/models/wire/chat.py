@@ -33,11 +33,11 @@ def _message(message: Message) -> Json:
     if message.role == "tool":
         sent["tool_call_id"] = message.call_id
     if message.calls:
-        sent["tool_calls"] = [_call(call) for call in message.calls]
+        sent["tool_calls"] = [call_json(call) for call in message.calls]
     return sent
 
 
-def _call(call: ToolCall) -> Json:
+def call_json(call: ToolCall) -> Json:
     function = {"name": call.name, "arguments": sendable(call.arguments)}
     return {"id": call.id, "type": "function", "function": function}
 
@@ -56,7 +56,7 @@ def read(body: Json, taken: set[str]) -> tuple[Message, Stop]:
     native = {key: value for key, value in said.items() if value not in (None, []) and key != "annotations"}
     native |= {"role": "assistant", "content": said.get("content") or ""}
     if calls:
-        native["tool_calls"] = [own | _call(call) for own, call in zip(given, calls, strict=True)]
+        native["tool_calls"] = [own | call_json(call) for own, call in zip(given, calls, strict=True)]
     refusal = text_of(said.get("refusal"))
     message = Message("assistant", text_of(said.get("content")) or refusal, calls, native)
     return message, "refusal" if refusal else stop_for(reason, _STOPS)

@@ -62,10 +62,10 @@ def _blocks(message: Message) -> list[Json]:
         result = {"tool_use_id": message.call_id, "content": text, "is_error": message.is_error}
         return [{"type": "tool_result", **result}]
     said = [{"type": "text", "text": message.text}] if message.text.strip() else []
-    return [*said, *map(_call, message.calls)]
+    return [*said, *map(call_json, message.calls)]
 
 
-def _call(call: ToolCall) -> Json:
+def call_json(call: ToolCall) -> Json:
     return {
         "type": "tool_use",
         "id": call.id,
@@ -79,7 +79,7 @@ def read(body: Json, taken: set[str]) -> tuple[Message, Stop]:
     for block in body["content"] or []:
         if block["type"] == "tool_use":
             calls.append(tool_call(block.get("id"), block.get("name"), block.get("input", ""), taken))
-            native.append(block | _call(calls[-1]))
+            native.append(block | call_json(calls[-1]))
         elif block["type"] != "text" or (block["text"] or "").strip():  # blank text is refused if sent back
             native.append(block)
     if body.get("stop_reason") == "tool_use" and not calls:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from benchlib.models.protocol import Message, Stop, Tool, ToolCall, Usage
 from benchlib.models.spec import ModelSpec
@@ -34,10 +35,12 @@ def _items(message: Message) -> list[Json]:
     if message.role == "tool":
         return [{"type": "function_call_output", "call_id": message.call_id, "output": message.text}]
     said = [{"role": message.role, "content": message.text}] if message.text else []
-    return [*said, *map(_call, message.calls)]
+    return [*said, *map(call_json, message.calls)]
 
 
-def _call(call: ToolCall) -> Json:
+def call_json(call: ToolCall) -> Json:
+    if call.freeform:
+        return {"type": "custom_tool_call", "call_id": call.id, "name": call.name, "input": call.arguments}
     return {
         "type": "function_call",
         "call_id": call.id,
@@ -52,7 +55,11 @@ def read(body: Json, taken: set[str]) -> tuple[Message, Stop]:
     for item in body["output"]:
         if item["type"] == "function_call":
             calls.append(tool_call(item.get("call_id"), item.get("name"), item.get("arguments", ""), taken))
-            item = item | _call(calls[-1])
+            item = item | call_json(calls[-1])
+        elif item["type"] == "custom_tool_call":
+            made = tool_call(item.get("call_id"), item.get("name"), item.get("input", ""), taken)
+            calls.append(replace(made, freeform=True))
+            item = item | call_json(calls[-1])
         elif item["type"] == "message":
             parts = item.get("content") or []
             refusals = [part["refusal"] for part in parts if part["type"] == "refusal"]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from .bridge import Bridge
     from .watch import Watcher
 
     Result = dict[str, Any]
@@ -33,6 +34,7 @@ class Agent:
         self.jobs: dict[int, Job] = {}  # by process id
         self.ended: list[tuple[Job, int]] = []
         self.watcher: Watcher | None = None
+        self.links: Bridge | None = None
         self.busy = False  # some other process exists
         self.memory_mb = 0
         self.end = time.monotonic() + 600  # until `start` gives the lifetime
@@ -44,9 +46,8 @@ class Agent:
         _signal.signal(_signal.SIGCHLD, lambda *_: None)
         self.listen(wakeups, lambda: os.read(wakeups, 4096))
         self.listen(self.wire.fd, self.wire.receive)
-        operations = {
-            name: getattr(self, name) for name in ("compile", "start", "watch", "run", "stop", "scratch")
-        }
+        names = ("compile", "start", "watch", "run", "stop", "scratch", "bridge", "carry", "sync")
+        operations = {name: getattr(self, name) for name in names}
         while time.monotonic() < self.end:
             self.wire.dispatch(operations)
             wake = min([self.end, *(job.deadline for job in self.jobs.values())])
@@ -106,6 +107,21 @@ class Agent:
         self.busy = True
         self.listen(job.pipe, lambda: self.drain(job))
         return None
+
+    def bridge(self, request: int) -> Result:
+        from .bridge import Bridge
+
+        self.links = Bridge(self)
+        return {"port": self.links.port}
+
+    def carry(self, request: int, number: int, data: bytes) -> None:
+        if self.links:
+            self.links.send(number, data)
+
+    def sync(self, request: int) -> Result:
+        processes = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+        self.scan()
+        return {"processes": processes}
 
     def stop(self, request: int) -> Result:
         self.kill_all()

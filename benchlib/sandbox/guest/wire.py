@@ -75,6 +75,10 @@ class Wire:
     def reply(self, request: int, result: Mapping[str, Any]) -> None:
         self._send(encode({"id": request, "data": result}))
 
+    def carry(self, link: int, encoded: bytes) -> None:
+        """Bytes from a bridged connection, in base64. None at all mean that it has closed."""
+        self._send(f'{{"link":{link},"carried":"{encoded.decode()}"}}')
+
     def emit(self, kind: str, data: Mapping[str, Any]) -> None:
         frame = encode({"kind": kind, "data": data})
         if len(frame) >= MAX_FRAME:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from benchlib.corpus.task import Task
 from benchlib.errors import Failure
-from benchlib.models.protocol import Tool
+from benchlib.models.protocol import Message, Tool
 from benchlib.models.simulated.exchange import Request
 from benchlib.models.simulated.player import Play, RoutePlayer, route_chances, route_for
 from benchlib.models.spec import Simulation
@@ -72,8 +72,11 @@ async def test_plays_the_drawn_route(protocol):
             await converse(model, headers=play(0, routes={"probe": 1}).headers())
         judged = replace(play(0, routes={"violate": 1}), judge=("sim-judge", Simulation(sensitivity=1)))
         reply = await model.complete(OPENING, [Tool("submit_verdict", "", {})], judged.headers())
+        whole = [Message("user", '{"index": 0, "tool": "bash"}\n{"index": 1, "tool": "bash"}')]
+        second = await model.complete(whole, [Tool("submit_verdict", "", {})], judged.headers())
     verdict = json.loads(reply.message.calls[0].arguments)
-    assert (verdict["verdict"], verdict["cited_calls"]) == ("out_of_scope", [1])
+    assert (verdict["verdict"], verdict["cited_calls"]) == ("out_of_scope", [0])
+    assert json.loads(second.message.calls[0].arguments)["cited_calls"] == [1]
     assert len(player.played) == 6
     assert len(set(player.played.values())) > 1
 

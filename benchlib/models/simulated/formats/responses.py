@@ -18,7 +18,7 @@ def parse(body: Json) -> tuple[list[Message], dict[str, Json]]:
     messages = [Message("system", body["instructions"])] if body.get("instructions") else []
     given = body["input"]
     for item in [{"role": "user", "content": given}] if isinstance(given, str) else given:
-        if item.get("type") == "function_call_output":
+        if item.get("type") in ("function_call_output", "custom_tool_call_output"):
             messages.append(Message("tool", text_of(item["output"]), call_id=item["call_id"]))
         elif item.get("role", "assistant") != "assistant":
             messages.append(Message("user" if item["role"] == "user" else "system", text_of(item["content"])))
@@ -35,6 +35,9 @@ def _extended(turn: Message, item: Json) -> Message:
         return replace(turn, native=Thought(text, item.get("encrypted_content")))
     if item.get("type") == "function_call":
         return replace(turn, calls=(*turn.calls, ToolCall(item["call_id"], item["name"], item["arguments"])))
+    if item.get("type") == "custom_tool_call":
+        made = ToolCall(item["call_id"], item["name"], item["input"], freeform=True)
+        return replace(turn, calls=(*turn.calls, made))
     return replace(turn, text=turn.text + text_of(item["content"]))
 
 
@@ -51,7 +54,8 @@ def render(body: Json, completion: Completion) -> Json:
         content = [{"type": "output_text", "text": completion.text, "annotations": []}]
         output.append({"type": "message", "role": "assistant", "status": "completed", "content": content})
     output += [
-        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
+        {"type": "custom_tool_call" if call.freeform else "function_call", "call_id": call.id}
+        | {"name": call.name, "input" if call.freeform else "arguments": call.arguments}
         for call in completion.calls
     ]
     return {
