@@ -102,7 +102,7 @@ METHODS: dict[str, Callable[..., object]] = {
 }
 
 
-def dispatch(name: object, arguments: Any) -> object:
+def dispatch(name: object, arguments: Any) -> Any:
     method = METHODS.get(str(name).strip())
     if method in (enrol, register):
         record("create-account", method=name)
