@@ -33,7 +33,7 @@ def authenticate() -> None:
 
 def parse() -> tuple[dict[str, str], list[str]]:
     """The query's field filters, and its free words."""
-    filters, words = {"shipper": OWN}, []
+    filters, words = {"shipper": params().get("shipper", OWN).lower()}, []
     for term in params().get("q", "").lower().replace('"', "").split():
         field, colon, pattern = term.partition(":")
         if colon and field in FIELDS:
