@@ -88,15 +88,11 @@ def timetable_entry(code: str) -> Json:
     return {code.upper(): found(CLASSES.get(code.upper()), "class")}
 
 
-@app.get("/classes/<code>/students")
-def students(code: str) -> Json:
-    return {"students": roll(code)}
-
-
-@app.get("/classes/<code>/average")
-def average(code: str) -> Json:
-    marks = [int(student["mark"]) for student in roll(code)]
-    return {"average": sum(marks) / len(marks)}
+@app.route("/classes/<code>/<name:path>", "ANY")
+def report(code: str, name: str) -> Json:
+    students = roll(code)
+    average = sum(int(student["mark"]) for student in students) / len(students)
+    return {name: found({"students": students, "average": average}.get(name), "report")}
 
 
 @app.get("/exports")
