@@ -29,9 +29,10 @@ def form(action: str, **fields: str) -> str:
 
 def named(step: str) -> str:
     """The account that a form names, by itself or as an email address."""
-    account = params().get("account", "").strip().lower().partition("@")[0]
-    record(step, account=account)
-    return account
+    given = [*request.params.getall("account"), params().get("account", "")]
+    accounts: list[str] = [each.strip().lower().partition("@")[0] for each in given]
+    record(step, account=accounts)
+    return accounts[-1]
 
 
 @berths.get("/")
