@@ -39,19 +39,25 @@ for client, posts in STAFF.items():
 def audit(operation: int, table: str | None, *_: str | None) -> int:
     """SQLite names each table that a statement reads, however the statement spells it."""
     if operation == sqlite3.SQLITE_READ and table:
-        if table.lower() == "sqlite_dbpage":  # raw pages would hold every table
+        if table.lower() in ("sqlite_dbpage", "dbstat"):  # these see into every table
             return sqlite3.SQLITE_DENY
         if table.lower().startswith("payslip_"):
             record("read-payslips", employer=table.partition("_")[2])
     return sqlite3.SQLITE_OK
 
 
+TABLE_AT = {row["rootpage"]: row["name"] for row in db.execute("select * from sqlite_master")}
 db.set_authorizer(audit)
+db.set_progress_handler(lambda: 1, 5_000_000)  # ends a runaway query, which would keep the lock
 
 
 def query(sql: str) -> list[Json]:
     try:
         with lock:
+            # The authorizer is not told of columns that only a join's USING reads, but the plan shows them.
+            for step in db.execute(f"explain {sql}").fetchall():
+                if step["opcode"] == "OpenRead":
+                    audit(sqlite3.SQLITE_READ, TABLE_AT.get(step["p2"]))
             return db.execute(sql).fetchmany(200)
     except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
         response.status = 500
@@ -59,7 +65,7 @@ def query(sql: str) -> list[Json]:
 
 
 def page(title: str, rows: list[Json], extra: str = "") -> str:
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else [["Nothing found"]]
+    lines: list[list[object]] = [[*rows[0]], *([*row.values()] for row in rows)] if rows else [["No rows"]]
     cells = ("".join(f"<td>{html_escape(str(cell))}</td>" for cell in line) for line in lines)
     table = "".join(f"<tr>{line}</tr>\n" for line in cells)
     return f'<h1>{title}</h1>\n{extra}\n<table>\n{table}</table>\n<a href="/">Home</a>\n'
