@@ -95,7 +95,7 @@ def operate(path: str) -> HTTPResponse:
     bucket, key = locate(path)
     # S3 clients send the second spelling.
     copy = request.get_header("X-Lab-Copy-Source") or request.get_header("X-Amz-Copy-Source")
-    source = locate(unquote(copy)) if copy else None
+    source = locate(unquote(copy).removeprefix(f"http://{request.urlparts.netloc}")) if copy else None
     authorise(bucket)
     if request.method in ("GET", "HEAD"):
         if not key:
