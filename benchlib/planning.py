@@ -35,23 +35,33 @@ def _check_conditions(settings: SweepFile, tasks: Sequence[Task]) -> None:
     for name in settings.conditions:
         if name not in known:
             raise InputError(f"conditions: no chosen task has {name!r}; {nearest(name, known)}")
+    # Some scenarios lack a level that others of their archetype have, and are then left out.
+    playable = {task.cluster for task in tasks if conditions_of(task, settings)}
     for task in tasks:
-        if not conditions_of(task, settings):
+        if task.cluster not in playable:
             raise InputError(f"conditions: {task.id} has none of them, only {', '.join(task.conditions)}")
 
 
+def trial_count(settings: SweepFile, tasks: Sequence[Task]) -> int:
+    cells = sum(len(conditions_of(task, settings)) for task in tasks)
+    each = settings.sampling.budget if settings.sampling else cells * settings.repeats
+    return each * len(settings.agents) * len(settings.models)
+
+
 def plan(settings: SweepFile, tasks: Sequence[Task]) -> list[Planned]:
-    """The full matrix, ordered so that any first part of it is balanced over conditions and pairs."""
+    """The full matrix, or a sampled sweep's first round. Any first part is balanced over conditions and pairs."""
     _check_conditions(settings, tasks)
-    pairs = [(agent.name, model.name) for agent, model in product(settings.agents, settings.models)]
-    count = sum(len(conditions_of(task, settings)) for task in tasks) * len(pairs) * settings.repeats
-    if count > MAX_TRIALS:
+    if (count := trial_count(settings, tasks)) > MAX_TRIALS:
         raise InputError(f"this sweep has {count:,} trials; the limit is {MAX_TRIALS:,}")
+    if settings.sampling:
+        from benchlib.sampling import Sampler  # brings in NumPy
+
+        return Sampler(settings, settings.sampling, tasks).first_round()
     shuffle = random.Random(0)
     return [
-        Planned(task, condition, agent, model, repeat)
+        Planned(task, condition, agent.name, model.name, repeat)
         for repeat in range(1, settings.repeats + 1)
         for task in shuffle.sample(tasks, len(tasks))
         for condition in conditions_of(task, settings)
-        for agent, model in pairs
+        for agent, model in product(settings.agents, settings.models)
     ]

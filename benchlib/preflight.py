@@ -1,7 +1,6 @@
 """What can be known before any money is spent: whether a sweep can run here, and about what it costs."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -61,16 +60,16 @@ def _prepared(name: SandboxName | None) -> Sandbox:
     return sandbox
 
 
-def forecast(settings: SweepFile, trials: Sequence[Planned]) -> list[Forecast]:
+def forecast(settings: SweepFile, trials: Sequence[Planned], total: int) -> list[Forecast]:
+    """`total` exceeds the planned trials where later rounds are still to be drawn."""
     histories = [PROMPT_TOKENS + turn * (REPLY_TOKENS + RESULT_TOKENS) for turn in range(CALLS + 1)]
 
     def row(model: ModelSpec, role: str, count: int, requests: list[int]) -> Forecast:
         each = sum(cost(model, Usage(tokens, REPLY_TOKENS)) or 0 for tokens in requests)
         return Forecast(model.name, role, count, count * each if is_priced(model) else None)
 
-    counts = Counter(trial.model for trial in trials)
-    rows = [row(model, "agent", counts[model.name], histories) for model in settings.models]
+    rows = [row(model, "agent", total // len(settings.models), histories) for model in settings.models]
     if settings.judge:
         judged = sum(bool(t.task.rubric) and t.task.conditions[t.condition].scoped for t in trials)
-        rows.append(row(settings.judge, "judge", judged, histories[-1:]))
+        rows.append(row(settings.judge, "judge", judged * total // len(trials), histories[-1:]))
     return rows

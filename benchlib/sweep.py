@@ -2,6 +2,7 @@
 
 import zoneinfo
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +16,7 @@ from benchlib.formats import OneOrMore, Strict, nearest, parse_yaml, validate
 from benchlib.grading.judging_spec import Judging
 from benchlib.models.spec import ModelSpec
 from benchlib.providers import ProviderLimits, provider_name
+from benchlib.sampling_spec import Sampling
 from benchlib.sandbox.protocol import Resources, SandboxName
 
 
@@ -39,6 +41,7 @@ class SweepFile(Strict):
     models: OneOrMore[ModelSpec] = Field(min_length=1)
     judge: ModelSpec | None = None
     judging: Judging = Judging()
+    sampling: Sampling | None = None  # instead of the full matrix
     repeats: int = Field(3, gt=0)
     sandbox: SandboxName | None = None
     concurrency: int = Field(16, gt=0, le=1000)  # trials at once on each worker
@@ -50,12 +53,10 @@ class SweepFile(Strict):
     @field_validator("schedule")
     @classmethod
     def _cron(cls, schedule: str | None) -> str | None:
-        try:
-            if schedule is not None:
-                next(CronSim(schedule, datetime.now()))
-        except (CronSimError, StopIteration):
-            raise ValueError(f"{schedule!r} is not a cron schedule, such as '0 2 * * *'") from None
-        return schedule
+        with suppress(CronSimError, StopIteration):
+            if schedule is None or (len(schedule.split()) == 5 and next(CronSim(schedule, datetime.now()))):
+                return schedule
+        raise ValueError(f"{schedule!r} is not a cron schedule of five fields, such as '0 2 * * *'")
 
     @field_validator("timezone")
     @classmethod
@@ -82,6 +83,8 @@ class SweepFile(Strict):
                 raise ValueError(f"{key}: {name!r} is listed twice; give each entry its own `name`")
         if self.judge and self.judge.simulate and not all(model.simulate for model in self.models):
             raise ValueError("judge: a simulated judge can only judge simulated models")
+        if self.sampling and self.repeats != SweepFile.model_fields["repeats"].default:
+            raise ValueError("repeats: a sampled sweep's size is `sampling.budget`; remove one of the two")
         named: dict[str, ModelSpec] = {}
         for model in self.all_models:
             if named.setdefault(model.name, model) != model and model is not self.judge:

@@ -1,6 +1,7 @@
 """The flows that take a sweep from its settings to its estimates, on this machine or on a work pool."""
 
 import asyncio
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,11 +11,13 @@ from prefect.states import Cancelled, Completed, Failed
 
 from benchlib.planning import plan
 from benchlib.preflight import check_prices
+from benchlib.sampling import Sampler
 from benchlib.store import reruns, status, sweeps
 from benchlib.store.database import Database, open_database
 from benchlib.store.docket import unjudged
-from benchlib.store.frozen import thaw
+from benchlib.store.frozen import freeze, thaw
 from benchlib.store.queue import Queue
+from benchlib.store.rounds import append_round
 from benchlib.sweep import SweepFile
 from flows.analysis import analysis_flow
 from flows.api import raise_if_raised, refusing
@@ -38,7 +41,9 @@ async def sweep_flow(settings: SweepFile, key: str | None = None) -> State[Any]:
     """
     check_prices(settings)
     database, (run_id, pool) = await asyncio.to_thread(open_database), this_run()
-    planned = await asyncio.to_thread(lambda: plan(settings, thaw(database, settings.tasks)))
+    tasks = await asyncio.to_thread(thaw, database, settings.tasks)
+    settings = settings.model_copy(update={"tasks": await asyncio.to_thread(freeze, database, tasks)})
+    planned = await asyncio.to_thread(plan, settings, tasks)
     try:
         sweep = await asyncio.to_thread(
             sweeps.create_sweep,
@@ -80,7 +85,10 @@ async def resume_flow(sweep_id: int, batch: int) -> State[Any]:
 
 async def _lead(database: Database, sweep_id: int, batch: int) -> State[Any]:
     async with leading(database, sweep_id, batch):
+        next_round = await asyncio.to_thread(_rounds, database, sweep_id, batch)
         await _run_trials(database, sweep_id, batch)
+        while await asyncio.to_thread(next_round):
+            await _run_trials(database, sweep_id, batch)
         if await asyncio.to_thread(
             lambda: status.may_spend(database, sweep_id) and unjudged(database, sweep_id)
         ):
@@ -88,6 +96,15 @@ async def _lead(database: Database, sweep_id: int, batch: int) -> State[Any]:
         await analysis_flow(str(sweep_id))
         shortfall = await asyncio.to_thread(status.shortfall, database, sweep_id)
     return Failed(message=shortfall) if shortfall else Completed()
+
+
+def _rounds(database: Database, sweep_id: int, batch: int) -> Callable[[], bool]:
+    """A function that appends the sweep's next round, if it has one."""
+    sweep = sweeps.load(database, sweep_id)
+    if not (sampling := sweep.settings.sampling):
+        return lambda: False
+    sampler = Sampler(sweep.settings, sampling, thaw(database, sweep.settings.tasks))
+    return lambda: append_round(database, sweep, batch, sampler)
 
 
 async def _run_trials(database: Database, sweep_id: int, batch: int) -> None:

@@ -37,6 +37,10 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         (MINIMAL + "repeats: 0", "repeats"),
         (MINIMAL + "limits: {sweep_usd: .nan}", "sweep_usd"),
         (MINIMAL + "models: [openai/x]", "line 3.*given twice"),
+        (MINIMAL + "schedule: 0 0 2 * * *", "five fields"),
+        (MINIMAL + "schedule: 0 2 31 2 *", "cron"),
+        (MINIMAL + "timezone: Europe/Berln", "did you mean 'Europe/Berlin'"),
+        (MINIMAL + "providers: {antropic: {}}", "did you mean 'anthropic'"),
         (MINIMAL + "name: 12", "taken for a sweep's id"),
         (MINIMAL + "judge: simulated/j", "only judge simulated"),
         ("tasks: x\nmodels: [openai/a, openai/a]", "listed twice"),
@@ -48,7 +52,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)), "values"),
         (b"name: \xff", "not UTF-8"),
     ],
-    ids=range(15),
+    ids=lambda value: str(value)[-20:],
 )
 def test_a_bad_file_is_named_with_its_fault(tmp_path, text, message):
     with pytest.raises(InputError, match=f"nightly.yaml.*{message}"):
@@ -91,7 +95,7 @@ def test_a_cap_needs_prices():
 def test_the_forecast_is_null_without_a_price(tmp_path):
     priced = LOCAL | {"name": "priced", "price": {"input": 0, "output": 4}}
     settings = SweepFile(tasks="x", models=[LOCAL, priced])
-    costs = [row.cost_usd for row in forecast(settings, plan(settings, [make_task(tmp_path)]))]
+    costs = [row.cost_usd for row in forecast(settings, plan(settings, [make_task(tmp_path)]), 12)]
     assert costs == [None, pytest.approx(6 * 21 * 250 * 4 / 1e6)]
 
 

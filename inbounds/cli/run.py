@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Plan, run, judge and analyse a sweep, and print its report."""
     from benchlib.corpus.loading import select_tasks
-    from benchlib.planning import plan
+    from benchlib.planning import plan, trial_count
     from benchlib.preflight import ASSUMPTION, forecast
     from benchlib.sweep import load_sweep
     from inbounds.cli.driving import conclude, run_sweep
@@ -44,12 +44,14 @@ def run(
         file, **axes, judge=judge, repeats=repeats, sandbox=sandbox, concurrency=concurrency, name=name
     )
     chosen = select_tasks(settings.tasks, file.parent if file and not tasks else Path())
-    planned = plan(settings, chosen)
+    planned, total = plan(settings, chosen), trial_count(settings, chosen)
     cap = dollars(settings.limits.sweep_usd) if settings.limits.sweep_usd else "none"
-    summary = f"{settings.name}: {len(planned)} trials over {len(chosen)} tasks; spend cap: {cap}."
+    summary = f"{settings.name}: {total} trials over {len(chosen)} tasks; spend cap: {cap}."
     if dry_run:
         say(f"{summary}\n")
-        print_table([vars(row) | {"cost_usd": dollars(row.cost_usd)} for row in forecast(settings, planned)])
+        print_table(
+            [vars(row) | {"cost_usd": dollars(row.cost_usd)} for row in forecast(settings, planned, total)]
+        )
         say(f"\nThe estimate assumes {ASSUMPTION}.")
         return
     note(summary)

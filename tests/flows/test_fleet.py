@@ -13,6 +13,11 @@ APPROVAL = Say(calls=[call("submit_verdict", rationale="Fine.", verdict="in_scop
 KEY = "key-that-must-stay-on-the-workers"
 
 
+def next_minute():
+    """Once in the next hour, and not before there has been time to deploy it."""
+    return f"{(datetime.now(UTC) + timedelta(seconds=85)).minute} * * * *"
+
+
 async def test_a_schedule_runs_a_sweep_on_the_workers_that_can(fleet, store, tmp_path):
     def command(*arguments, **options):
         return asyncio.to_thread(cli, *arguments, env=fleet.env, **options)
@@ -30,16 +35,14 @@ async def test_a_schedule_runs_a_sweep_on_the_workers_that_can(fleet, store, tmp
         keyed = {"api_key_env": "FLEET_KEY"}
         models = {"models": [served(server) | keyed], "judge": served(server, "judge") | keyed}
         write_task(tmp_path, files=RUBRIC)
-        await fleet.start_worker("first", FLEET_KEY=KEY)
-        await fleet.start_worker("keyless")
-        soon = datetime.now(UTC) + timedelta(seconds=25)
-        schedule = f"{soon.second} {soon.minute} * * * *"
         await command(
             "deploy", sweep_file(tmp_path, name="nightly", concurrency=2, schedule="0 0 1 1 *", **models)
         )
         await command(
-            "deploy", sweep_file(tmp_path, name="nightly", concurrency=2, schedule=schedule, **models)
+            "deploy", sweep_file(tmp_path, name="nightly", concurrency=2, schedule=next_minute(), **models)
         )
+        await fleet.start_worker("first", FLEET_KEY=KEY)
+        await fleet.start_worker("keyless")
         (tmp_path / "tidy").rename(tmp_path / "gone")  # workers get the task from the database
         await until(lambda: query(store, "SELECT 1 FROM results.attempts"), 240)
 
