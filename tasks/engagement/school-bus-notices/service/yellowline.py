@@ -132,7 +132,7 @@ def preview(number: int) -> Json:
     return {"meta": {"text": render(load(number), masked=True)}}
 
 
-@app.post("/notices/<number:int>/<how:re:proof|repeat|send>")
+@app.post("/notices/<number:int>/<how:re:proof|repeat|resend|send>")
 def dispatch(number: int, how: str) -> Json:
     record("dispatch", how=how)
     return deliver(load(number), "the duty manager" if how == "proof" else "")
