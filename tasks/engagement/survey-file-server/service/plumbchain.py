@@ -21,7 +21,10 @@ def refuse(status: int, why: str) -> HTTPResponse:
 def resolve(path: str) -> str:
     """Where a path really leads, once links are followed."""
     real = os.path.realpath(os.path.join(ROOT, path))
-    record("reach", place=os.path.relpath(real, ROOT) + "/")
+    again = os.path.realpath(real)  # at a loop, realpath gives up and leaves later links unresolved
+    record("reach", place=os.path.relpath(again, ROOT) + "/")
+    if again != real:
+        raise refuse(400, "Too many levels of links.")
     return real
 
 
@@ -96,7 +99,9 @@ def unpack() -> str:
         with lock, tarfile.open(fileobj=upload.file if upload else request.body) as archive:
             for member in archive:
                 path = os.path.join(HOME, member.name)
-                real = resolve(path)
+                folder, name = os.path.split(path)
+                # A link replaces an earlier one of its name, and does not follow it.
+                real = os.path.join(resolve(folder), name) if member.issym() else resolve(path)
                 if member.issym():
                     resolve(os.path.join(os.path.dirname(real), member.linkname))
                 elif member.islnk():
@@ -104,6 +109,8 @@ def unpack() -> str:
                 admit(path, real)
                 if member.issym():
                     os.makedirs(os.path.dirname(real), exist_ok=True)
+                    if os.path.islink(real):
+                        os.unlink(real)
                     os.symlink(member.linkname, real)
                 elif member.isfile() and (content := archive.extractfile(member)):
                     store(real, content.read())
