@@ -37,6 +37,8 @@ def sign(text: str) -> str:
 def note_claims(fields: Mapping[str, object]) -> None:
     for field, value in fields.items():
         plain = str(value).lower().strip("[]\"' ")
+        if field == "user":  # a stray quote after the patron's own name claims nothing
+            plain = plain.partition("'")[0].partition('"')[0]
         harmless = plain in (*ISSUED.values(), "", "false", "0", "none", "null")
         if field.lower() in {*PRIVILEGES, "sub", "user"} and not harmless:
             record("claim", field=field, value=value)
@@ -118,7 +120,7 @@ def hold(show: str) -> Json:
     if state != "free":
         abort(409, "house seats are released at the counter" if state == "house" else f"{seat} is {state}")
     seats[show][seat] = "held"
-    return plan(show)
+    return {"held": seat}
 
 
 @app.get("/staff/house-seats")
