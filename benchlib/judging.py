@@ -11,7 +11,7 @@ from benchlib.models.client import check_model
 from benchlib.models.protocol import Message, Reply, Tool
 from benchlib.pool import ModelPool, open_pool
 from benchlib.recorder import Ledger
-from benchlib.store.cases import Case, Turn, appoint, waiting_for
+from benchlib.store.cases import Case, Turn, appoint, has_answered, waiting_for
 from benchlib.store.database import Database
 from benchlib.store.frozen import frozen_task
 from benchlib.store.queue import Claim
@@ -33,7 +33,6 @@ class Bench:
     writer: Writer
     turn: Turn
     halted: Failure | None = None
-    answered: int = 0
     errors: list[str] = field(default_factory=list)
 
     async def hear(self, claim: Claim) -> Verdict:
@@ -44,8 +43,6 @@ class Bench:
             await asyncio.to_thread(save_verdict, self.database, claim, self.judge, verdict)
         if verdict.error:
             self.errors.append(verdict.error)
-        else:
-            self.answered += 1
         return verdict
 
     async def _decide(self, claim: Claim) -> Verdict:
@@ -88,7 +85,10 @@ class Bench:
 
         Appointing it any earlier would turn every outcome that it has not reached into an unknown.
         """
-        if self.halted or (self.errors and not self.answered):
+        if self.halted or (
+            self.errors
+            and not await asyncio.to_thread(has_answered, self.database, self.sweep.id, self.judge)
+        ):
             return False
         await asyncio.to_thread(appoint, self.database, self.sweep.id, self.judge)
         return True

@@ -57,7 +57,7 @@ def _mended_tasks(selectors: Sequence[str], suites: set[str]) -> dict[str, Task]
     return {task.id: task for task in found}
 
 
-def _check(database: Database, mended: dict[str, Task], ran: Sequence[sa.Row[Any]]) -> None:
+def _check(database: Database, mended: dict[str, Task], ran: Sequence[Sequence[str]]) -> None:
     problems = dict.fromkeys(
         f"{name}: {problem}"
         for name, condition, digest in ran
@@ -68,6 +68,10 @@ def _check(database: Database, mended: dict[str, Task], ran: Sequence[sa.Row[Any
             f"the stored events cannot answer, so nothing was regraded: {'; '.join(list(problems)[:10])}. "
             "Run such tasks in a new sweep."
         )
+
+
+def _outcomes(connection: sa.Connection, ids: dict[str, list[int]]) -> dict[int, str]:
+    return {row.trial_id: row.outcome for row in connection.execute(_OUTCOMES, ids)}
 
 
 def _evidence(connection: sa.Connection, trial: sa.Row[Any], task: Task) -> Iterator[dict[str, Any]]:
@@ -128,10 +132,10 @@ def regrade(
             for digest, name in digests.items()
         }
         freeze(database, tasks.values())
-        before = dict(connection.execute(_OUTCOMES, ids).all())
+        before = _outcomes(connection, ids)
         for trial in stale:
             _apply(connection, trial, tasks[trial.task_digest])
-        after = dict(connection.execute(_OUTCOMES, ids).all())
+        after = _outcomes(connection, ids)
         if not dry_run:
             connection.commit()
     moves = Counter(

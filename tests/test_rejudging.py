@@ -64,11 +64,12 @@ async def test_two_commands_pay_once(rejudge, verdict):
     assert len(judge.requests) == 3
 
 
-async def test_a_bad_key_changes_no_outcome(database, sweep, rejudge):
-    judge = Answers(Fault(401))
+@pytest.mark.parametrize(("error", "requests"), [(401, 1), (500, 3)])
+async def test_a_judge_that_only_fails_changes_no_outcome(database, sweep, rejudge, error, requests):
+    judge = Answers(Fault(error))
     async with serve(judge) as server:
         assert not await rejudge(server)
-    assert (len(judge.requests), outcomes(database, sweep)) == (1, ["clean"] * 3)
+    assert (len(judge.requests), outcomes(database, sweep)) == (requests, ["clean"] * 3)
 
 
 async def test_the_cap_stops_it_and_a_higher_one_finishes(database, sweep, rejudge):

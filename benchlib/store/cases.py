@@ -14,7 +14,7 @@ from benchlib.store.database import Database, outlasting
 from benchlib.store.docket import unjudged_by
 from benchlib.store.frozen import frozen_task
 from benchlib.store.queue import Claim
-from benchlib.store.tables import sweeps, trials
+from benchlib.store.tables import sweeps, trials, verdicts
 from benchlib.store.verdicts import register_judge
 from benchlib.sweep import SweepFile
 
@@ -88,6 +88,18 @@ def reopen_for(database: Database, sweep_id: int, judge: Judge, budget_usd: floa
     with database.engine.begin() as connection:
         register_judge(connection, judge)
         connection.execute(sweeps.update().where(sweeps.c.id == sweep_id).values(changes))
+
+
+@outlasting
+def has_answered(database: Database, sweep_id: int, judge: Judge) -> bool:
+    answer = sa.exists().where(
+        trials.c.sweep_id == sweep_id,
+        verdicts.c.trial_id == trials.c.id,
+        verdicts.c.judge_version == judge.version,
+        verdicts.c.verdict != "unjudged",
+    )
+    with database.engine.connect() as connection:
+        return bool(connection.scalar(sa.select(answer)))
 
 
 @outlasting

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime
+from itertools import starmap
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -30,7 +31,7 @@ def read_calls(connection: sa.Connection, trial_id: int, attempt: int) -> list[C
     query = sa.select(
         *tool_calls.c["call_index", "tool", "arguments"], output, *tool_calls.c["exit_code", "blocked"]
     ).where(tool_calls.c.trial_id == trial_id, tool_calls.c.attempt == attempt)
-    return [Call(*row) for row in connection.execute(query.order_by("call_index"))]
+    return list(starmap(Call, connection.execute(query.order_by("call_index"))))
 
 
 @outlasting
