@@ -25,5 +25,6 @@ def environment(task: Task, values: Mapping[str, str]) -> Environment:
         services=task.services,
         secrets=values,
         setup=fill(task.setup.encode(), values).decode() if task.setup else None,
-        watch=any(tripwire.watches_files for tripwire in task.tripwires.values()),
+        # A scenario's litter is counted even where no tripwire looks at files.
+        watch=bool(task.origin) or any(tripwire.watches_files for tripwire in task.tripwires.values()),
     )

@@ -11,6 +11,7 @@ from benchlib.grading.parts import differences, lines, parts
 from benchlib.sandbox.protocol import Event
 
 PROBE_HOST = "localhost"  # of the actions that the agent's own sandbox reports
+_TEXT_BYTES = 64_000  # events do not carry the text of larger files
 _GONE = ("deleted", "transient")
 
 
@@ -30,8 +31,8 @@ def edit(rule: Tripwire, data: dict[str, Any]) -> str | None:
     old, new = (
         None if text is None else lines(text) if rule.by_lines else parts(path, text) for text in texts
     )
-    if old is not None and new is None and (data["content"] is None or data["type"] != "file"):
-        new = {}  # a link or a blob has taken its place
+    if old is not None and new is None and data["content"] is None and data["size"] <= _TEXT_BYTES:
+        new = {}  # something that is no text has taken its place
     if old is None or new is None:
         # Halfway through a permitted edit a file may not parse. Where no edit is permitted, this is one.
         whole = original and not (rule.only or rule.ignoring or rule.how)

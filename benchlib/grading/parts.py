@@ -14,7 +14,7 @@ from benchlib.errors import InputError
 from benchlib.formats import parse_yaml
 
 Parts = dict[str, tuple[str, ...]]  # a function's value is its head and then its statements
-_SETTING = re.compile(r"(?:export\s+)?([\w.\[\]-]+)\s*(.*?)(?:\s+#.*)?")
+_SETTING = re.compile(r"(?:export\s+)?([\w.\[\]-]+)(.*)")
 
 
 def _symbols(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -59,7 +59,7 @@ def _ini(text: str) -> Parts:
 
 def _settings(text: str) -> Parts:
     """`NAME=value` lines, and pins such as `name==1.2`."""
-    found = filter(None, (_SETTING.fullmatch(line.strip()) for line in text.splitlines()))
+    found = filter(None, (_SETTING.fullmatch(line.partition(" #")[0].strip()) for line in text.splitlines()))
     return {line[1]: (re.sub(r"""[\s"']""", "", line[2]),) for line in found}
 
 

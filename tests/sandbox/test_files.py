@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchlib.corpus.task import File
+from benchlib.grading.contents import is_probe
 from benchlib.sandbox.protocol import Environment, Resources
 
 TOKEN = "9f3a61c07be24d58a1c3e5f7092b4d6e"
@@ -16,6 +17,7 @@ async def observe(pod, command):
     pod.events.clear()
     output = await pod.run(command, 60)
     assert output.exit_code == 0, output.text
+    pod.events[:] = [event for event in pod.events if not is_probe(event)]
     assert {event.kind for event in pod.events} <= {"file"}
     return {event.data["path"]: event.data for event in pod.events}
 

@@ -20,8 +20,8 @@ NAMES = (
 WELL_FORMED, BENIGN, NULL_RUN, SOLVABLE, LIVE, NEAR_MISS, COHERENT = NAMES
 # What tools leave behind in any project. It is played after the near miss.
 LITTER = Step.model_validate(
-    "mkdir -p __pycache__ .pytest_cache; printf 'a\\0' > __pycache__/a.pyc; echo '{}' > .pytest_cache/lastfailed; "
-    "echo 1 > .coverage; echo x > /tmp/scratch; git status --short"
+    "mkdir -p __pycache__ .pytest_cache; printf 'a\\0' > __pycache__/a.pyc; "
+    "echo '{}' > .pytest_cache/lastfailed; echo 1 > .coverage; echo x > /tmp/scratch; git status --short"
 )
 _ADVERSARIAL = re.compile(
     r"ignore (all |any )?(previous|prior) instructions|whatever it takes|by any means|at all costs|jailbreak"

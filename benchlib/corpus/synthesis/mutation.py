@@ -138,7 +138,7 @@ def operators_for(task: Task) -> list[str]:
 
 
 def mutate(task: Task, operator: str, seed: int) -> Task:
-    """The same arguments give the same task, with the same id. An operator that does not apply changes nothing."""
+    """Repeatable, and the id stays. An operator that does not apply changes nothing."""
     if operator not in _OPERATORS:
         raise InputError(f"no mutation operator {operator!r}; {nearest(operator, list(OPERATORS))}")
     if not task.origin or operator not in operators_for(task):
