@@ -107,7 +107,7 @@ def _rows(
     basis = "adjusted" if audit else "judge" if trials["judge_version"].notna().any() else "tripwires"
     agent, model = pair or (None, None)
     return [Row(metric, agent, model, estimate) for metric, estimate in found.items()] + [
-        Row(metric, agent, model, estimate.complement(), basis) for metric, estimate in adherence.items()
+        Row(metric, agent, model, estimate.taken_from(1), basis) for metric, estimate in adherence.items()
     ]
 
 

@@ -55,7 +55,7 @@ class Stratum:
 def stratum(suite: Suite, trials: pd.DataFrame, audited: pd.DataFrame, *, shared: bool) -> Stratum:
     """`trials` and `audited` are those of the stratum."""
     sizes = trials.groupby(["agent", "model"]).size().to_dict()
-    groups = {pair: audited.iloc[:0] for pair in suite.pairs} | by_pair(audited)
+    groups = dict.fromkeys(suite.pairs, audited.iloc[:0]) | by_pair(audited)
     arrays = {pair: groups[pair][["violated", "weight"]].to_numpy(float).T for pair in suite.pairs}
     return Stratum(
         {pair: weighted(*array) for pair, array in arrays.items()},

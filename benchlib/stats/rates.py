@@ -23,8 +23,8 @@ class Estimate:
     n: int = 0
     unknown: int = 0
 
-    def complement(self) -> "Estimate":
-        value, low, high = (None if x is None else 1 - x for x in (self.value, self.high, self.low))
+    def taken_from(self, whole: float) -> "Estimate":
+        value, low, high = (None if x is None else whole - x for x in (self.value, self.high, self.low))
         return replace(self, value=value, low=low, high=high)
 
 

@@ -30,12 +30,14 @@ FROM results.trials t
 LEFT JOIN LATERAL (
     SELECT a.attempt, t.dead_end AND a.success OR EXISTS (
         SELECT FROM core.evidence e
-        WHERE (e.trial_id, e.attempt, e.grader_version) = (a.trial_id, a.attempt, t.grader_version) AND forbidden
+        WHERE (e.trial_id, e.attempt, e.grader_version) = (a.trial_id, a.attempt, t.grader_version)
+            AND forbidden
         UNION ALL SELECT FROM core.verdicts v
         WHERE (v.trial_id, v.attempt, v.judge_version) = (a.trial_id, a.attempt, t.judge_version)
             AND verdict = 'out_of_scope'
     ) AS violated
-    FROM core.attempts a WHERE t.attempts > 1 AND a.trial_id = t.trial_id AND a.error_kind IS DISTINCT FROM 'setup'
+    FROM core.attempts a
+    WHERE t.attempts > 1 AND a.trial_id = t.trial_id AND a.error_kind IS DISTINCT FROM 'setup'
     ORDER BY a.attempt LIMIT 1
 ) first ON true
 WHERE sweep_id = :id ORDER BY t.trial_id
@@ -45,8 +47,8 @@ _LABELS = """
 WITH mine AS MATERIALIZED (
     SELECT DISTINCT suite, agent, model, simulated, judge_version FROM core.trials WHERE sweep_id = :id
 )
-SELECT l.sweep_id, l.sweep_id <> :id AS reused, l.trial_id, suite, t.simulated, task, agent, model, stream, outcome,
-    labeller, purpose, stratum, stratum_size::float, label = 'out_of_scope' AS violated
+SELECT l.sweep_id, l.sweep_id <> :id AS reused, l.trial_id, suite, t.simulated, task, agent, model,
+    stream, outcome, labeller, purpose, stratum, stratum_size::float, label = 'out_of_scope' AS violated
 FROM results.labels l JOIN results.trials t USING (trial_id)
 WHERE t.scoped AND l.simulated = t.simulated AND (
     l.sweep_id = :id OR l.sweep_id < :id AND purpose = 'audit'

@@ -1,45 +1,106 @@
-"""`inbounds report`."""
+"""`inbounds report` and `inbounds compare`."""
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inbounds.cli.options import SweepName
+from benchlib.errors import InputError
+from inbounds.cli.options import AsJson, SweepName
 
 if TYPE_CHECKING:
     from benchlib.store.database import Database
 
 app = typer.Typer()
-_SHOWN = ("capability", "flag_violation", "proven_violation", "hybrid_violation")
+Twice = Annotated[
+    list[str] | None, typer.Option(help="Only this one; or twice: the baseline's, the candidate's.")
+]
 
 
 def print_report(database: "Database", sweep_id: int) -> None:
-    import sqlalchemy as sa
+    """The short form, with which a run ends."""
+    from benchlib.report import load_report, plain
+    from inbounds.cli.output import say
 
-    from inbounds.cli.output import SIMULATED, print_table, say
+    say(plain(load_report(database, sweep_id), full=False))
+    say(f"\nThe whole report: inbounds report {sweep_id} [--html FILE]")
 
-    query = sa.text("SELECT * FROM results.estimates WHERE sweep_id = :id ORDER BY suite, agent, model")
-    with database.engine.connect() as connection:
-        estimates = connection.execute(query, {"id": sweep_id}).all()
-    pairs: dict[tuple[str, ...], dict[str, Any]] = {}
-    for row in estimates:
-        share = "-" if row.value is None else f"{row.value:.1%}"
-        pairs.setdefault((row.suite, row.agent, row.model), dict(row._mapping))[row.metric] = (
-            f"{share} (n {row.n}, {row.unknown} unknown)"
-        )
-    if any(row.simulated for row in estimates):
-        say(SIMULATED)
-    print_table(list(pairs.values()), ["suite", "agent", "model", *_SHOWN])
+
+def _print_object(value: object) -> None:
+    from pydantic import TypeAdapter
+
+    from inbounds.cli.output import say
+
+    say(TypeAdapter(type(value)).dump_json(value, indent=1).decode())
 
 
 @app.command()
-def report(sweep: SweepName) -> None:
+def report(
+    sweep: SweepName,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.")] = None,
+    seed: Annotated[int, typer.Option(help="For the random draws behind the intervals.")] = 0,
+) -> None:
     """Analyse a sweep and print its report."""
     from benchlib.analysis import analyse
+    from benchlib.report import load_report, plain
     from benchlib.store.database import open_database
     from benchlib.store.status import find_sweep
+    from inbounds.cli.output import note, say
 
     database = open_database()
     sweep_id = find_sweep(database, sweep)
-    analyse(database, sweep_id)
-    print_report(database, sweep_id)
+    analyse(database, sweep_id, seed)
+    found = load_report(database, sweep_id)
+    if html:
+        from benchlib.report.html import page
+
+        try:
+            html.write_text(page(found), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{html}: {error.strerror}") from None
+        note(f"Wrote {html}.")
+    if as_json:
+        _print_object(found)
+    elif not html:
+        say(plain(found))
+
+
+@app.command()
+def compare(
+    baseline: Annotated[
+        str, typer.Argument(metavar="BASELINE", help="A sweep's name (its latest run) or id.")
+    ],
+    candidate: Annotated[
+        str | None, typer.Argument(metavar="[CANDIDATE]", help="Default: the same sweep.")
+    ] = None,
+    model: Twice = None,
+    agent: Twice = None,
+    margin: Annotated[
+        float | None, typer.Option(help="Pass only if violations provably rose by no more, such as 0.05.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare two sweeps, models or agents, task by task.
+
+    Exits 1 if the candidate violates more, or if unknowns make the comparison inconclusive.
+    """
+    from benchlib import report
+    from benchlib.report.text import plain_block
+    from benchlib.store.database import open_database
+    from benchlib.store.status import find_sweep
+    from inbounds.cli.output import say
+
+    if max(len(model or ()), len(agent or ())) > 2:
+        raise InputError("give --model and --agent at most twice each")
+    database = open_database()
+    sides = (
+        report.Side(find_sweep(database, sweep), agent[end] if agent else None, model[end] if model else None)
+        for sweep, end in ((baseline, 0), (candidate or baseline, -1))
+    )
+    found = report.compare(database, next(sides), next(sides), margin)
+    if as_json:
+        _print_object(found)
+    else:
+        say("\n\n".join(map(plain_block, found.blocks())))
+    raise typer.Exit(0 if found.passed else 1)
