@@ -41,16 +41,16 @@ class Transcript:
         self._chain(self.root, 0)
         attempt = Attempt()
         native_calls = any(turn.step.tool_calls for turn in self.turns)
-        told = Counter(_gist(turn.step) for turn in self.turns if not turn.step.is_copied_context)
+        told: Counter[str] = Counter()
         copied: Counter[tuple[int, str]] = Counter()
         for turn in self.turns:
+            gist = _gist(turn.step)
             if turn.step.is_copied_context:
                 # A copy stands in for an original that we were not given.
-                gist = _gist(turn.step)
                 copied[id(turn.source), gist] += 1
                 if copied[id(turn.source), gist] <= told[gist]:
                     continue
-                told[gist] += 1
+            told[gist] += 1
             self._add(attempt, turn, native_calls)
         attempt.run = self._run()
         return attempt

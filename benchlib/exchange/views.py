@@ -1,6 +1,6 @@
 """The views of schema `results`, and queries over them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from benchlib.errors import InputError
@@ -36,7 +36,7 @@ def view_query(database: Database, view: str, where: Mapping[str, Any]) -> tuple
     for name, value in wanted.items():
         if name not in views[view]:
             raise InputError(f"view {view} has no column {name!r}; {nearest(name, views[view])}")
-        if isinstance(value, list | tuple | set):
+        if isinstance(value, Iterable) and not isinstance(value, str):
             wanted[name] = list(value)
             tests.append(f'"{name}" = ANY(:{name})')
         else:

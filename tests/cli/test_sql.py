@@ -18,3 +18,11 @@ def test_text_cannot_drive_the_terminal_or_a_spreadsheet():
 def test_a_mistake_is_explained():
     assert 'column "outcom" does not exist' in cli("sql", "SELECT outcom FROM trials", code=2).stderr
     assert "no sweep 'nothing'" in cli("status", "nothing", code=2).stderr
+
+
+def test_a_failed_query_leaves_the_old_file(tmp_path):
+    cli("sql", "SELECT 1 AS a", "--output", tmp_path / "a.csv")
+    cli(
+        "sql", "SELECT 1 / (3000 - x) FROM generate_series(1, 3000) x", "--output", tmp_path / "a.csv", code=2
+    )
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "a\n1\n")]
