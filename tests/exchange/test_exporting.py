@@ -104,8 +104,9 @@ def test_any_calls_survive(database, tmp_path_factory, made):
     results = [{"source_call_id": id, "content": output} for _, id, output in made]
     content = trajectory(act(*commands, ids=ids, results=results))
     for _ in range(2):
-        records = read_trajectories([save(folder / "t.json", content)], Options(), [])
-        [stored] = stored_trials(database, store_records(database, folder.name, records, "picked").sweep_id)
+        [record] = read_trajectories([save(folder / "t.json", content)], Options(), [])
+        record.trial.repeat = 1
+        [stored] = stored_trials(database, store_records(database, folder.name, [record], "picked").sweep_id)
         [(_, document)] = documents(stored)
         content = to_json(document, exclude_none=True).decode()
     found = stored.record.attempts[0].tool_calls
