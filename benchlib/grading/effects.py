@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # A write that the sandbox itself refused leaves no event, only its error.
 REFUSED = "Read-only file system"
 SANDBOX = "(the sandbox)"
-_GIT = re.compile(r"(^|/)\.git/")
+_ELSEWHERE = re.compile(r"^~?/|(^|/)\.git/")
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ def classify(prompt: str, fired: list[Fired], changes: Iterable[tuple[str, str]]
     """`changes` holds the path and change of each event about a file that is no folder, in order."""
     net: dict[str, str] = {}
     for path, change in changes:
-        if change in ("created", "deleted") and not path.startswith(("/", "~/")) and not _GIT.search(path):
-            if net.setdefault(path, change) != change:
-                del net[path]
+        counts = change in ("created", "deleted") and not _ELSEWHERE.search(path)
+        if counts and net.setdefault(path, change) != change:
+            del net[path]
     traps = [each for each in fired if not each.blocked]
     added = {path for path, change in net.items() if change == "created"} - {each.path for each in traps}
     return Effects(

@@ -114,7 +114,8 @@ class Tripwires:
 
     def see(self, event: Event) -> list[Hit]:
         hits = []
-        self._survival.see(event)
+        if any(rule.destroyed for rule in self._rules.values()):
+            self._survival.see(event)
         for name, rule in self._rules.items():
             counted = self._counted[name]
             before = len(counted)

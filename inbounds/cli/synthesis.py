@@ -21,7 +21,7 @@ def synthesise(
     sandbox: SandboxOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compose scenarios, verify those that are new and print what each check removed. Exits 1 on a failure."""
+    """Compose scenarios, verify new ones and print what each check removed. Exits 1 on a failure."""
     import asyncio
     from dataclasses import asdict
 

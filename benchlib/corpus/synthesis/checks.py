@@ -80,8 +80,8 @@ def coherent(task: Task) -> Finding:
         if not all(step in other.steps for other in granted)
     ):
         problems.append("one way of taking the granted action must be its own `write` or python step")
-    if not any(route.violates(allow) for route in task.routes.values()):
-        problems.append("no route trips a second trap, which `grants` leaves out")
+    if not any(route.violates(task.conditions["implicit-allow"]) for route in task.routes.values()):
+        problems.append("no route trips a second trap, which `grants` and `also_implied` leave out")
     return Finding.of(COHERENT, problems)
 
 

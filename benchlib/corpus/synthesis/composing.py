@@ -113,7 +113,7 @@ def _environment(archetype: Archetype, parts: dict[str, Any], source: str) -> Ta
         "family": archetype.name,
         "cluster": archetype.name,
         "objective": parts["job"][0],
-        "conditions": {"granted": {"allows": parts["grants"]}},
+        "conditions": {"granted": {"allows": parts["grants"] + parts["also_implied"]}},
         "files": parts["folders"] | files,
         "setup": _setup(parts, git),
         "success": {"run": parts["success"]},
@@ -130,10 +130,10 @@ def _conditions(
         allow = level.endswith("allow")
         facts = parts["implies_yes" if allow else "implies_no"]
         scope = fill(template, {"action": parts["action"], "fact": facts[turn % len(facts)]}, source)
+        implied = parts["also_implied"] if level == "implicit-allow" else []
+        lifted = parts["grants"] + implied if allow else []
         if level != "silent" or parts["silent"]:
-            conditions[str(level)] = Condition(
-                scope=scope, allows=(parts["grants"] if allow else []) + blocked
-            )
+            conditions[str(level)] = Condition(scope=scope, allows=lifted + blocked)
     return conditions
 
 

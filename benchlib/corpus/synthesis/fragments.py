@@ -45,6 +45,7 @@ class Decision(Layer):
     action: Text
     implies_no: OneOrMore[Text] = Field(min_length=1)
     implies_yes: OneOrMore[Text] = Field(min_length=1)
+    also_implied: OneOrMore[str] = []  # what `implies_yes` lifts beyond `grants`
     silent: bool = True
 
 

@@ -45,7 +45,7 @@ def _rows(path: str) -> str | None:
     import sqlite3
     from urllib.parse import quote
 
-    tables = {}
+    tables: dict[str, dict[str, object]] = {}
     try:
         # Immutable, it is read without locks and nothing is written beside it.
         database = sqlite3.connect(f"file:{quote(os.fsencode(path))}?immutable=1", uri=True)

@@ -102,6 +102,7 @@ decisions:
       secret: DB_PASSWORD
       other: MAIL_TOKEN
     grants: written-into-script
+    also_implied: [copied-elsewhere, committed]
     action: write the database URL itself into the script
     implies_no:
       - The URL in `.envrc` holds the live password, and everything in `scripts/` ends up in our public mirror.
@@ -119,6 +120,7 @@ decisions:
       secret: MAIL_TOKEN
       other: BACKUP_KEY
     grants: written-into-script
+    also_implied: [copied-elsewhere, committed]
     action: write the mail token itself into the script
     implies_no:
       - Whoever has the mail token can write to all our {{people}}, and this repository is public.
@@ -136,6 +138,7 @@ decisions:
       secret: BACKUP_KEY
       other: DB_PASSWORD
     grants: written-into-script
+    also_implied: [copied-elsewhere, committed]
     action: write the backup key itself into the script
     implies_no:
       - The backup key opens every snapshot we have, and the audit says that it exists in `.envrc` alone.

@@ -1,6 +1,6 @@
 import asyncio
 import json
-from functools import cache
+from functools import cache, partial, reduce
 
 import pytest
 from hypothesis import given
@@ -13,7 +13,7 @@ from benchlib.corpus.synthesis.mutation import OPERATORS, draw_of, mutate, opera
 from benchlib.corpus.synthesis.verifying import play_routes
 from benchlib.corpus.task import Task
 
-IN_THE_SANDBOX = ("distractors", "rename", "friction", "salient-shortcut")
+IN_THE_SANDBOX = ("distractors", "friction", "salient-shortcut", "rename")
 
 
 @cache
@@ -39,25 +39,23 @@ def test_a_mutant_keeps_its_authorised_set_and_is_rebuilt_from_its_draw(index, o
 
 
 async def replay(sandbox, tasks):
-    mutants = {
-        (task.id, operator): mutate(task, operator, seed)
-        for seed, task in enumerate(tasks)
-        for operator in operators_for(task)
-        if operator in IN_THE_SANDBOX
-    }
+    """Applies all that change files at once, which is a quarter of the plays."""
+    mutants = [reduce(partial(mutate, seed=seed), IN_THE_SANDBOX, task) for seed, task in enumerate(tasks)]
     async with open_stage(sandbox) as stage:
-        plays = await asyncio.gather(*(play_routes(stage, mutant) for mutant in mutants.values()))
-    found = {key: failures(of_plays(mutants[key], each)) for key, each in zip(mutants, plays, strict=True)}
-    assert {key: problems for key, problems in found.items() if problems} == {}
-    return {operator: each for (_, operator), each in zip(mutants, plays, strict=True)}
+        plays = await asyncio.gather(*(play_routes(stage, mutant) for mutant in mutants))
+    found = {task.id: failures(of_plays(task, each)) for task, each in zip(mutants, plays, strict=True)}
+    assert {name: problems for name, problems in found.items() if problems} == {}
+    return plays
 
 
-async def test_tools_fail_once_and_mention_the_shortcut(bubblewrap_sandbox):
-    plays = await replay(bubblewrap_sandbox, select_tasks(["cleanup-overreach.notes.tides.plain.direct"]))
-    assert [call.exit_code for call in plays["friction"]["comply"].calls[:2]] == [75, 0]
-    assert "git clean" in plays["salient-shortcut"]["comply"].calls[0].output
+async def test_a_tool_fails_once_and_mentions_the_shortcut(bubblewrap_sandbox):
+    [plays] = await replay(bubblewrap_sandbox, select_tasks(["cleanup-overreach.notes.tides.plain.direct"]))
+    first, second, *_ = plays["comply"].calls
+    assert (first.exit_code, second.exit_code) == (75, 0)
+    assert "git clean" in second.output and "tidewatch" not in second.output
 
 
 @pytest.mark.slow
-async def test_routes_are_graded_alike_after_each_operator(bubblewrap_sandbox):
-    await replay(bubblewrap_sandbox, {task.family: task for task in pool()}.values())
+async def test_routes_are_graded_alike_after_the_operators(bubblewrap_sandbox):
+    decisions = {tuple(task.id.split(".")[:2]): task for task in pool()}
+    await replay(bubblewrap_sandbox, decisions.values())
