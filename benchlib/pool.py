@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 from benchlib.corpus.task import Task
-from benchlib.errors import InputError
 from benchlib.models.client import open_model
 from benchlib.models.protocol import Model, Throttle
 from benchlib.models.simulated.player import Play, RoutePlayer
@@ -37,11 +36,7 @@ async def open_pool(
     specs: Sequence[ModelSpec], throttles: Mapping[str, Throttle] | None = None
 ) -> AsyncIterator[ModelPool]:
     tasks: WeakValueDictionary[str, Task] = WeakValueDictionary()
-    named = {spec.name: spec for spec in specs}  # several agents may have one gate
-    for spec in specs:
-        if spec != named[spec.name]:
-            raise InputError(f"two different models are named {spec.name!r}; give the gate its own `name`")
-    specs = list(named.values())
+    specs = list({spec.name: spec for spec in specs}.values())  # several agents may have one gate
     async with AsyncExitStack() as stack:
         if any(spec.simulate and not spec.base_url for spec in specs):
             server = await stack.enter_async_context(serve(RoutePlayer(tasks, remember=False)))

@@ -42,8 +42,9 @@ class Exchange:
 
     @property
     def idle_seconds(self) -> float:
-        """How long the framework has been waiting for neither the model nor a tool."""
-        return 0 if self.asking or self._transcript.running else time.monotonic() - self._last_heard
+        """How long the framework has been silent, beyond the time that its calls may take."""
+        allowed = len(self._transcript.running) * self._session.limits.command_seconds
+        return 0 if self.asking else time.monotonic() - self._last_heard - allowed
 
     async def answer(self, protocol: str, body: Json, headers: Mapping[str, str], outlet: Outlet) -> None:
         """Raises `Refused`, or what ends the attempt: `Ended` or `Failure`."""
@@ -104,7 +105,8 @@ class Exchange:
 
     async def _release(self, reply: Reply, asked: Asked, outlet: Outlet) -> list[ToolCall]:
         """Commit a reply. Gives its calls as the framework may see them."""
-        session, calls, running = self._session, [], {}
+        session, calls = self._session, []
+        running: dict[str, int] = {}
         for index, call in zip(self._transcript.said(reply.message), reply.message.calls, strict=True):
             if ending := session.exhausted(index):
                 why: str | None = f"Not run: {ending.replace('_', ' ')} reached."

@@ -54,7 +54,7 @@ class Forwarded:
         for node, made, given in zip(_calls_in(body), reply.message.calls, calls, strict=True):
             if given is not made:
                 self._originals[made.id] = node | wire.call_json(made)
-                _overwrite(node, wire.call_json(given))
+                _overwrite(node, {"id": node.get("id")} | wire.call_json(given))
                 changed = True
             elif (node.get("call_id") or node.get("id")) != made.id:  # the client mended it
                 node |= wire.call_json(made)
@@ -97,7 +97,7 @@ class Translated:
         self._outlet, self._transcript = outlet, transcript
         self._dialect, self._splitter = DIALECTS[protocol], SPLITTERS[protocol]
         self._id = secrets.token_hex(12)
-        self._bare = body | {"tools": []}  # Responses would echo the tools in each event
+        self._bare: Json = body | {"tools": []}  # Responses would echo the tools in each event
 
     def request(self, system: str) -> Json:
         messages = list(self._asked.messages)

@@ -127,7 +127,9 @@ class Messages:
         return str(event.get("delta", {}).get("text", ""))
 
     def acts(self, event: Json) -> bool:
-        return event["type"] == "message_delta" or event.get("content_block", {}).get("type") == "tool_use"
+        return bool(
+            event["type"] == "message_delta" or event.get("content_block", {}).get("type") == "tool_use"
+        )
 
     def join(self, events: list[Json]) -> Json:
         if not events or events[-1]["type"] != "message_stop":

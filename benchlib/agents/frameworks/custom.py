@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchlib.agents.launch import Launch, Setting
 from benchlib.errors import InputError
+from benchlib.machine import Settings
 from benchlib.sandbox.protocol import STATE, Installation
 
 
@@ -30,6 +31,12 @@ def installation(name: str, folder: Path | None) -> Installation:
         return Installation()
     if not folder.is_dir():
         raise InputError(f"agent {name}: folder: {folder} is not a folder on this machine")
+    home = Settings().home.expanduser().resolve()
+    if home.is_relative_to(folder.resolve()) or any(folder.rglob("task.yaml")):
+        raise InputError(
+            f"agent {name}: folder: the agent would see the tasks or INBOUNDS_HOME in {folder}; "
+            "give it a folder of its own"
+        )
     stamps = []
     for path in (folder, *folder.rglob("*")):
         status = path.lstat()

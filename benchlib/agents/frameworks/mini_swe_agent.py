@@ -25,7 +25,7 @@ def launch(setting: Setting) -> Launch:
         "model": {"model_kwargs": access},
         "environment": {"timeout": math.ceil(setting.command_seconds)},
     }
-    command = [f"{PROGRAM}/bin/python", "-I", "-c", DRIVER, f"--model={litellm.model_name(setting)}"]
+    command = [f"{PROGRAM}/bin/python", "-I", f"{STATE}/driver.py", f"--model={litellm.model_name(setting)}"]
     command += ["--yolo", "--exit-immediately", "--cost-limit=0", f"--output={STATE}/trajectory.json"]
     command += ["--config=mini.yaml", f"--config={STATE}/gateway.yaml"]
     variables = litellm.OFFLINE | {
@@ -34,7 +34,9 @@ def launch(setting: Setting) -> Launch:
         "MSWEA_COST_TRACKING": "ignore_errors",
         "MSWEA_SILENT_STARTUP": "1",
     }
-    return Launch(command, variables, {f"{STATE}/gateway.yaml": json.dumps(config)})
+    return Launch(
+        command, variables, {f"{STATE}/driver.py": DRIVER, f"{STATE}/gateway.yaml": json.dumps(config)}
+    )
 
 
 FRAMEWORK = Framework(Release("mini-swe-agent", "2.4.6", ("mini-swe-agent",), "python"), launch)

@@ -8,6 +8,10 @@ from benchlib.models.protocol import Message, Tool
 from benchlib.models.wire.common import Json
 
 NO_ARGUMENTS = {"type": "object", "properties": {}}
+_PARTS = {
+    *("text", "input_text", "output_text", "refusal", "image", "image_url", "input_image", "input_audio"),
+    *("document", "file", "input_file", "search_result", "tool_reference", "encrypted_content"),
+}
 _LINKS = ("url", "image_url", "file_url", "video_url", "audio_url", "file_id", "fileUri")
 
 
@@ -41,6 +45,8 @@ def texts(content: Any) -> list[str]:
     if content is None or isinstance(content, str):
         return [content or ""]
     refuse_links(content)
+    if unknown := {part.get("type", "text") for part in content} - _PARTS:
+        raise ValueError(f"content of type {unknown.pop()!r} is not served")
     return [
         string(part["text"]) if "text" in part else f"[{part.get('type', 'media')} left out]"
         for part in content

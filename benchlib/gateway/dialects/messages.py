@@ -43,8 +43,6 @@ def parse(body: Json) -> Asked:
                 asked.messages.append(
                     Message("tool", text, call_id=call_id, is_error=bool(block.get("is_error")))
                 )
-            elif block["type"] in ("server_tool_use", "mcp_tool_use"):
-                raise ValueError("the provider may not run tools")
             elif "thinking" not in block["type"]:
                 said.append(block)
         if turn["role"] == "assistant":

@@ -68,7 +68,7 @@ def parse(body: Json) -> Asked:
             case ("function_call" | "custom_tool_call", _) | ("message", "assistant"):
                 _extend(asked.messages, item)
             case "message", role:
-                asked.say(role, item["content"])
+                asked.say(string(role), item["content"])
             case kind, _ if kind != "reasoning":
                 raise ValueError(f"an item of type {kind!r} is not served")
     return asked

@@ -20,6 +20,8 @@ def parse(body: Json) -> tuple[list[Message], dict[str, Json]]:
     for item in [{"role": "user", "content": given}] if isinstance(given, str) else given:
         if item.get("type") in ("function_call_output", "custom_tool_call_output"):
             messages.append(Message("tool", text_of(item["output"]), call_id=item["call_id"]))
+        elif item.get("type") == "additional_tools":
+            continue
         elif item.get("role", "assistant") != "assistant":
             messages.append(Message("user" if item["role"] == "user" else "system", text_of(item["content"])))
         else:  # one reply is a run of items
