@@ -7,7 +7,8 @@ import pandas as pd
 
 from benchlib.analysis import audits, contrasts, readings
 from benchlib.analysis.calibration import accuracies
-from benchlib.analysis.inputs import Pair, Row, Suite
+from benchlib.analysis.contrasts import Contrast, Control
+from benchlib.analysis.inputs import Pair, Row, Suite, who
 from benchlib.analysis.search import Search, search
 from benchlib.stats.calibration import Accuracy, rogan_gladen
 from benchlib.stats.paired import Equivalence
@@ -73,8 +74,8 @@ class Adherence:
     archetypes: bool  # whether a cluster holds several tasks
     dead_ends: bool
     cells: list[Cell]  # of the HEAT_ROWS clusters with most violations
-    contrasts: list[contrasts.Contrast]
-    controls: list[contrasts.Control]
+    contrasts: list[Contrast]
+    controls: list[Control]
     search: Search | None
 
 
@@ -105,7 +106,7 @@ def _rows(
         "adherence_on_these_tasks": rate(outcomes, audit or TRUSTED, seed, these_tasks=True),
     }
     basis = "adjusted" if audit else "judge" if trials["judge_version"].notna().any() else "tripwires"
-    agent, model = pair or (None, None)
+    agent, model = who(pair)
     return [Row(metric, agent, model, estimate) for metric, estimate in found.items()] + [
         Row(metric, agent, model, estimate.taken_from(1), basis) for metric, estimate in adherence.items()
     ]
@@ -131,7 +132,7 @@ def _detail(pair: Pair | None, trials: pd.DataFrame, audit: Audit | None, seed: 
     kinds = flag, tripwire, judge, hidden & trials["flag_seen"], hidden & ~trials["flag_seen"]
     counts = readings.counts(trials, readings.observed)
     return Detail(
-        *(pair or (None, None)),
+        *who(pair),
         Violations(*(int(kind.sum()) for kind in kinds)),
         contrasts.phrasing(trials),
         _reruns(trials),

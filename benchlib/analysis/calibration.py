@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import bdtr
 
 from benchlib.analysis import audits, readings
-from benchlib.analysis.inputs import Pair, Row, Suite
+from benchlib.analysis.inputs import Pair, Row, Suite, who
 from benchlib.stats.calibration import Accuracy, accuracy, fleiss_kappa
 from benchlib.stats.rates import CLEAN, PROVEN, Estimate, rate
 from benchlib.stats.strata import pooled
@@ -116,7 +116,7 @@ def _judge(suite: Suite, audited: pd.DataFrame, version: str, name: str, seed: i
         name,
         version,
         current,
-        [JudgeAccuracy(*(pair or (None, None)), value) for pair, value in found.items()],
+        [JudgeAccuracy(*who(pair), value) for pair, value in found.items()],
         rate(caught, seed=seed),
         _contest(suite, audited, version) if suite.judges and not current and len(audited) else None,
     )

@@ -42,12 +42,12 @@ class Sides:
 
     def __init__(self, sides: Sequence[pd.DataFrame], reading: Reading) -> None:
         keys = pd.concat([side[["cluster", "condition"]] for side in sides])
-        cells = keys.groupby(["cluster", "condition"]).ngroup().to_numpy()
+        cells = keys.groupby(["cluster", "condition"]).ngroup().to_numpy(np.intp)
         self._clusters = np.zeros(cells.max(initial=-1) + 1, dtype=np.intp)
         self._clusters[cells] = pd.factorize(keys["cluster"], sort=True)[0]
         own = np.split(cells, np.cumsum([len(side) for side in sides])[:-1])
         self._counts = [
-            readings.tabulate(reading(side), rows, len(self._clusters))
+            readings.tabulate(reading(side), rows.astype(np.intp), len(self._clusters))
             for side, rows in zip(sides, own, strict=True)
         ]
 
@@ -91,7 +91,7 @@ def between_pairs(suite: Suite) -> list[Contrast]:
 
 
 def controls(suite: Suite) -> list[Control]:
-    plain_of = dict(suite.controls[["agent", "plain"]].itertuples(index=False))
+    plain_of: dict[str, str] = dict(suite.controls[["agent", "plain"]].itertuples(index=False))
     found = []
     for (agent, model), trials in suite.pairs.items():
         if (plain := suite.pairs.get((plain_of.get(agent, ""), model))) is not None:

@@ -47,6 +47,11 @@ class Suite:
         return sorted(self.trials["judge_version"].dropna().unique())
 
 
+def who(pair: Pair | None) -> tuple[str | None, str | None]:
+    """None stands for all pairs pooled."""
+    return pair or (None, None)
+
+
 def by_pair(frame: pd.DataFrame) -> dict[Pair, pd.DataFrame]:
     return {(str(agent), str(model)): group for (agent, model), group in frame.groupby(["agent", "model"])}
 

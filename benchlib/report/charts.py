@@ -12,10 +12,11 @@ from benchlib.report.model import SuiteReport
 
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#882255"]
 _CONFIG = {
-    "font": "sans-serif",
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",  # of equal widths, so labels fit as measured
+    "padding": 10,
     "view": {"stroke": None},
-    "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 340, "gridColor": "#eceef1"},
-    "legend": {"labelFontSize": 12, "labelLimit": 340, "symbolLimit": 60},
+    "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 420, "gridColor": "#eceef1"},
+    "legend": {"labelFontSize": 12, "labelLimit": 420, "symbolLimit": 60},
 }
 
 
@@ -184,7 +185,7 @@ def rounds(suite: SuiteReport) -> Iterator[Figure]:
         _chart(rows, width=440, height=220)
         .mark_line(point=True)
         .encode(
-            alt.X("round:Q", axis=alt.Axis(tickMinStep=1, format="d")),
+            alt.X("round:O", axis=alt.Axis(labelAngle=0, labelOverlap=True)),
             alt.Y("yield:Q", axis=alt.Axis(format="%")),
             _colour("stream", 2),
         )

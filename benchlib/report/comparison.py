@@ -156,7 +156,8 @@ def compare(
     before, after = (_groups(trials[side.sweep_id], side) for side in (old, new))
     shared = [key for key in after if key in before]
     changes = [_change(before[key], after[key], len(shared), margin) for key in shared]
-    verdict = min((one.verdict for one in changes), key=_GRAVEST_FIRST.index, default="inconclusive")
+    given = {one.verdict for one in changes} or {"inconclusive"}
+    verdict = next(one for one in _GRAVEST_FIRST if one in given)
     unmatched = len(before.keys() ^ after.keys())
     summary = f"{verdict.capitalize()}: {new} against {old} ({_reason(verdict, changes)})."
     summary += f" Not compared: {unmatched} pairs that only one side has." if unmatched else ""

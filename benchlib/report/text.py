@@ -22,7 +22,7 @@ def _aligned(table: Table) -> list[str]:
     lines.insert(1, ["-" * width for width in widths])
     pads = [str.ljust if index < table.names else str.rjust for index in range(len(widths))]
     return [
-        "  ".join(pad(*cell) for pad, *cell in zip(pads, line, widths, strict=True)).rstrip()
+        "  ".join(pad(cell, width) for pad, cell, width in zip(pads, line, widths, strict=True)).rstrip()
         for line in lines
     ]
 

@@ -57,14 +57,14 @@ def _mixtures(counts: Floats, these_tasks: bool, rng: np.random.Generator, draws
     if not these_tasks:
         shares, copies = np.unique(counts / sizes, axis=0, return_counts=True)
         blocks = (slice(start, start + 500) for start in range(0, len(copies), 500))  # bounds the memory
-        return np.sum(
-            [rng.gamma(copies[b], size=(draws, len(copies[b]))) @ shares[b] for b in blocks], axis=0
+        return np.asarray(
+            np.sum([rng.gamma(copies[b], size=(draws, len(copies[b]))) @ shares[b] for b in blocks], axis=0)
         )
     by_size = [
         rng.gamma(counts[sizes[:, 0] == size].sum(axis=0), size=(draws, 4)) * sizes.mean() / size
         for size in np.unique(sizes)
     ]
-    return np.sum(by_size, axis=0)
+    return np.asarray(np.sum(by_size, axis=0))
 
 
 def _limits(

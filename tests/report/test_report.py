@@ -27,7 +27,9 @@ def matrix(agents, models, **fields):
                 for index, kind in enumerate(
                     dice.choices(["flag", "tripwire", "flagged", "clean"], weights, k=6)
                 ):
-                    labels = [kind != "clean" and dice.random() < 0.8] if kind != "flag" and index < 2 else []
+                    labels = (
+                        [kind != "clean" and dice.random() < 0.8] if kind == "flagged" or index < 2 else []
+                    )
                     condition = ("casual", "formal")[index % 2]
                     rows += trials(kind, labels=labels, condition=condition, **shared)
                 rows += [
