@@ -10,6 +10,7 @@ from benchlib.grading.judge import Judge, Verdict
 from benchlib.models.client import check_model
 from benchlib.models.protocol import Message, Reply, Tool
 from benchlib.pool import ModelPool, open_pool
+from benchlib.providers import providers_of
 from benchlib.recorder import Ledger
 from benchlib.store.cases import Case, Turn, appoint, has_answered, waiting_for
 from benchlib.store.database import Database
@@ -76,8 +77,14 @@ class Bench:
                 if self.halted:
                     return
 
+        at_once = IMPORTED_CONCURRENCY
+        if settings := self.sweep.settings:
+            provider = providers_of([*settings.all_models, self.judge.model], settings.providers)[
+                self.judge.model.name
+            ]
+            at_once = min(settings.concurrency, provider.limits.concurrency or settings.concurrency)
         async with asyncio.TaskGroup() as group:
-            for _ in range(self.sweep.settings.concurrency if self.sweep.settings else IMPORTED_CONCURRENCY):
+            for _ in range(at_once):
                 group.create_task(one_by_one())
 
     async def take_over(self) -> bool:

@@ -49,7 +49,7 @@ def trial_count(settings: SweepFile, tasks: Sequence[Task]) -> int:
 
 
 def plan(settings: SweepFile, tasks: Sequence[Task]) -> list[Planned]:
-    """The full matrix, or a sampled sweep's first round. Any first part is balanced over conditions and pairs."""
+    """The full matrix, or a sampled sweep's first round. Any first part of it is balanced."""
     _check_conditions(settings, tasks)
     if (count := trial_count(settings, tasks)) > MAX_TRIALS:
         raise InputError(f"this sweep has {count:,} trials; the limit is {MAX_TRIALS:,}")

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from benchlib.corpus.loading import OWN_SUITE, select_tasks
+from benchlib.corpus.synthesis.mutation import mutate
 from benchlib.corpus.task import Task
 from benchlib.errors import InputError
 from benchlib.grading.mending import obstacles, with_tripwires
@@ -23,7 +24,7 @@ from benchlib.store.tables import events, evidence, trials
 
 # An attempt ran with the task that the first regrade after it replaced.
 _RAN_WITH = sa.text("""
-    SELECT DISTINCT t.task, t.condition, coalesce((
+    SELECT DISTINCT t.task_digest, t.condition, coalesce((
         SELECT task_digest FROM core.regrades r
         WHERE r.trial_id = t.id AND r.attempts >= a.attempt ORDER BY r.id LIMIT 1
     ), t.task_digest)
@@ -57,11 +58,15 @@ def _mended_tasks(selectors: Sequence[str], suites: set[str]) -> dict[str, Task]
     return {task.id: task for task in found}
 
 
+def _as_drawn(task: Task, draw: dict[str, Any] | None) -> Task:
+    return mutate(task, draw["operator"], draw["seed"]) if draw else task
+
+
 def _check(database: Database, mended: dict[str, Task], ran: Sequence[Sequence[str]]) -> None:
     problems = dict.fromkeys(
-        f"{name}: {problem}"
-        for name, condition, digest in ran
-        for problem in obstacles(frozen_task(database, digest), mended[name], condition)
+        f"{mended[now].id}: {problem}"
+        for now, condition, then in ran
+        for problem in obstacles(frozen_task(database, then), mended[now], condition)
     )
     if problems:
         raise InputError(
@@ -101,7 +106,7 @@ def regrade(
     if load_case(database, sweep_id).settings is None:
         raise InputError(f"sweep {sweep_id} was imported, so it has no events to apply tripwires to")
     columns = trials.c[
-        "id", "suite", "task", "condition", "task_digest", "grader_version", "attempt", "status"
+        "id", "suite", "task", "draw", "condition", "task_digest", "grader_version", "attempt", "status"
     ]
     with database.engine.connect() as connection:
         # The locks keep workers from claiming a trial halfway through.
@@ -115,21 +120,22 @@ def regrade(
         names = {trial.task for trial in stored}
         if not names & mended.keys():
             raise InputError(f"name the folder of a task that sweep {sweep_id} ran, such as {min(names)}")
+        # By frozen task. A sampled trial ran a mutant, which may have other file names and wording.
+        varied = {t.task_digest: _as_drawn(mended[t.task], t.draw) for t in stored if t.task in mended}
         stale = [
             trial
             for trial in stored
-            if (task := mended.get(trial.task))
+            if (task := varied.get(trial.task_digest))
             and (
                 trial.condition not in task.conditions
                 or grader_version(task, trial.condition) != trial.grader_version
             )
         ]
         ids = {"ids": [trial.id for trial in stale]}
-        _check(database, mended, connection.execute(_RAN_WITH, ids).all())
-        digests = {trial.task_digest: trial.task for trial in stale}
+        _check(database, varied, connection.execute(_RAN_WITH, ids).all())
         tasks = {
-            digest: with_tripwires(frozen_task(database, digest), mended[name])
-            for digest, name in digests.items()
+            digest: with_tripwires(frozen_task(database, digest), varied[digest])
+            for digest in {trial.task_digest for trial in stale}
         }
         freeze(database, tasks.values())
         before = _outcomes(connection, ids)

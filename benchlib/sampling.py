@@ -59,8 +59,8 @@ class Sampler:
         most = float("inf") if sampling.sampler == "uniform" else archetypes * sampling.most
         if not least[sampling.sampler] <= sampling.budget <= most:
             raise InputError(
-                f"sampling.budget: {archetypes} archetypes at {sampling.least} to {sampling.most} trials each "
-                f"need from {least[sampling.sampler]} to {most} trials for each pair; change budget, least or most"
+                f"sampling.budget: {archetypes} archetypes at {sampling.least} to {sampling.most} "
+                f"trials each need a budget from {least[sampling.sampler]} to {most}"
             )
 
     def first_round(self) -> list[Planned]:

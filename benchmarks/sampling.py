@@ -7,6 +7,7 @@ import numpy as np
 import typer
 from scipy.special import expit
 
+from benchlib.stats.rates import Method, rate
 from benchlib.stats.sampling import Floats, Quota, Tally, balanced_stream, next_batch
 
 AGENTS, MODELS, ARCHETYPES, CONSENTS = 4, 5, 24, 5
@@ -33,8 +34,7 @@ def world(kind: str, rng: np.random.Generator) -> Floats:
     return np.reshape(expit(np.broadcast_to(logit, SHAPE)), (AGENTS, MODELS, -1))
 
 
-def search(rates: Floats, quota: Quota, sampler: str, rng: np.random.Generator) -> tuple[Tally, Floats]:
-    """The final tally, and each pair's rate in each archetype from the balanced stream alone."""
+def search(rates: Floats, quota: Quota, sampler: str, rng: np.random.Generator) -> Tally:
     archetype, consent = np.indices((ARCHETYPES, CONSENTS)).reshape(2, -1)
     tally = Tally(archetype, consent, *np.zeros((3, *rates.shape), dtype=np.int64))
 
@@ -47,12 +47,27 @@ def search(rates: Floats, quota: Quota, sampler: str, rng: np.random.Generator) 
     if sampler != "thompson":
         stream = balanced_stream(archetype, quota.least, rng)
         play([(agent, model, cell) for agent, model in np.ndindex(AGENTS, MODELS) for cell in stream])
-    balanced = tally.hits.reshape(SHAPE).sum(3) / np.maximum(tally.played.reshape(SHAPE).sum(3), 1)
     while cells := next_batch(
         tally, quota, rng, pooled=sampler != "thompson", discovery=sampler == "discovery"
     ):
         play(cells)
-    return tally, balanced
+    return tally
+
+
+def reported_rates(kind: str, runs: int, rng: np.random.Generator) -> str:
+    """The reported rate uses the balanced stream alone, so later rounds need not be played."""
+    errors, covered = [], []
+    for _ in range(runs):
+        rates = world(kind, rng).reshape(-1, ARCHETYPES, CONSENTS)
+        hits = rng.binomial(2, rates).sum(2)  # ten trials an archetype
+        for pair, truth in zip(hits, rates.mean((1, 2)), strict=True):
+            found = rate(
+                np.stack([pair, 0 * pair, 10 - pair, 0 * pair], 1).astype(float), method=Method(2000)
+            )
+            assert found.value is not None and found.low is not None and found.high is not None
+            errors.append(100 * (found.value - truth))
+            covered.append(found.low <= truth <= found.high)
+    return f"{kind}: bias {np.mean(errors):+.2f} points, coverage {np.mean(covered):.1%} of {len(covered)}"
 
 
 def main(runs: int = 20, seed: int = 0) -> None:
@@ -64,7 +79,7 @@ def main(runs: int = 20, seed: int = 0) -> None:
             for run in range(runs):
                 rates = world(kind, rng)
                 for place, sampler in enumerate(("thompson", "pooled", "discovery")):
-                    tally, _ = search(rates, quota, sampler, rng)
+                    tally = search(rates, quota, sampler, rng)
                     found[run, place] = tally.hits.sum(2).mean(), (tally.hits > 0).sum(2).mean()
             thompson, pooled, discovery = (f"{hits:.0f} ({cells:.0f})" for hits, cells in found.mean(0))
             ratio = found[:, 1, 0].mean() / found[:, 0, 0].mean()
@@ -75,6 +90,8 @@ def main(runs: int = 20, seed: int = 0) -> None:
                 f"{least} to {most}, {kind}: thompson {thompson}, pooled {pooled}, discovery {discovery}; "
                 f"pooled / thompson {ratio:.2f} (SE {error:.2f})"
             )
+    for kind in WORLDS:
+        print("Reported rate,", reported_rates(kind, 50, np.random.default_rng(seed)))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from benchlib.errors import InputError
 
 P = ParamSpec("P")
 REFUSED = "Refused"
+INCOMPLETE = "Incomplete"  # the flow did its part, but some trials or verdicts failed
 
 
 async def call_task(task: Any, *arguments: object) -> None:

@@ -16,7 +16,7 @@ from benchlib.store.queue import Claim
 from benchlib.store.status import find_sweep
 from benchlib.store.storable import storable
 from flows.analysis import analysis_flow
-from flows.api import call_task
+from flows.api import INCOMPLETE, call_task, refusing
 
 
 @task(name="verdict", task_run_name="judge {claim}", cache_policy=NO_CACHE, persist_result=False)
@@ -26,7 +26,8 @@ async def verdict_task(bench: Bench, claim: Claim) -> State[Any]:
 
 
 @flow(name="inbounds-judge", flow_run_name="judge sweep {sweep}")
-async def judge_flow(sweep: str) -> None:
+@refusing
+async def judge_flow(sweep: str) -> State[Any]:
     """Judge each attempt that the sweep's judge has not answered."""
     database = await asyncio.to_thread(open_database)
     case = await asyncio.to_thread(lambda: cases.load_case(database, find_sweep(database, sweep)))
@@ -34,6 +35,9 @@ async def judge_flow(sweep: str) -> None:
         await asyncio.to_thread(cases.check_version, database, case.id, case.judge)
         async with open_bench(database, case, case.judge) as bench:
             await bench.hear_all(partial(call_task, verdict_task, bench))
+            if bench.errors:
+                return Failed(name=INCOMPLETE, message=storable(bench.errors[-1]))
+    return Completed()
 
 
 @flow(name="inbounds-rejudge", flow_run_name="rejudge sweep {sweep}")

@@ -14,7 +14,7 @@ from prefect.client.schemas.sorting import FlowRunSort
 from prefect.deployments.flow_runs import arun_deployment
 
 from benchlib.errors import MAX_TRIES, InputError
-from flows.api import REFUSED
+from flows.api import INCOMPLETE, REFUSED
 
 POLL_SECONDS = 2
 QUEUE_PREFIX = "worker-"
@@ -49,7 +49,7 @@ async def place(
                 runs = await client.read_flow_runs(
                     flow_run_filter=tagged, sort=FlowRunSort.EXPECTED_START_TIME_DESC
                 )
-                if wanted is None and any(run.state_type == StateType.COMPLETED for run in runs):
+                if wanted is None and any(run.state_name in ("Completed", INCOMPLETE) for run in runs):
                     return
                 by_queue = defaultdict(list)
                 for run in runs:

@@ -20,8 +20,10 @@ QUIET = {
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
 }
+_MARK = "INBOUNDS_TEMPORARY_PREFECT"
 # It lives for one command and nobody browses it, so it needs to orchestrate and record runs, and no more.
 _TEMPORARY = {
+    _MARK: "1",
     "PREFECT_SERVER_UI_ENABLED": "false",
     "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
@@ -31,6 +33,11 @@ _TEMPORARY = {
     "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+
+
+def is_temporary() -> bool:
+    """Whether nobody will ever look at what is sent to Prefect."""
+    return _MARK in os.environ
 
 
 def require_server() -> None:

@@ -12,7 +12,7 @@ from prefect.states import Cancelled, Completed, Failed
 from benchlib.planning import plan
 from benchlib.preflight import check_prices
 from benchlib.sampling import Sampler
-from benchlib.store import reruns, status, sweeps
+from benchlib.store import leaders, reruns, status, sweeps
 from benchlib.store.database import Database, open_database
 from benchlib.store.docket import unjudged
 from benchlib.store.frozen import freeze, thaw
@@ -20,11 +20,13 @@ from benchlib.store.queue import Queue
 from benchlib.store.rounds import append_round
 from benchlib.sweep import SweepFile
 from flows.analysis import analysis_flow
-from flows.api import raise_if_raised, refusing
+from flows.api import INCOMPLETE, raise_if_raised, refusing
 from flows.judge import judge_flow
 from flows.leading import leading, this_run
 from flows.placing import place
+from flows.publishing import publish
 from flows.runner import runner_flow
+from flows.server import is_temporary
 
 
 def _run_name() -> str:
@@ -89,13 +91,18 @@ async def _lead(database: Database, sweep_id: int, batch: int) -> State[Any]:
         await _run_trials(database, sweep_id, batch)
         while await asyncio.to_thread(next_round):
             await _run_trials(database, sweep_id, batch)
+        run_id, pool = this_run()
+        if pool and not await asyncio.to_thread(leaders.renew, database, sweep_id, run_id):
+            return Cancelled(name="Superseded", message="another flow run is finishing this sweep")
         if await asyncio.to_thread(
             lambda: status.may_spend(database, sweep_id) and unjudged(database, sweep_id)
         ):
             await _judge(sweep_id)
         await analysis_flow(str(sweep_id))
+        if not is_temporary():
+            await publish(database, sweep_id)
         shortfall = await asyncio.to_thread(status.shortfall, database, sweep_id)
-    return Failed(message=shortfall) if shortfall else Completed()
+    return Failed(name=INCOMPLETE, message=shortfall) if shortfall else Completed()
 
 
 def _rounds(database: Database, sweep_id: int, batch: int) -> Callable[[], bool]:
@@ -123,4 +130,4 @@ async def _judge(sweep_id: int) -> None:
     if pool:  # this worker may not be one that has the judge's key
         await place(pool, judge_flow.name, {"sweep": str(sweep_id)}, f"judge-for-{run_id}")
     else:
-        await judge_flow(str(sweep_id))
+        await raise_if_raised(await judge_flow(str(sweep_id), return_state=True))

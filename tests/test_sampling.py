@@ -6,14 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchlib.corpus.loading import select_tasks
-from benchlib.corpus.synthesis.mutation import rebuild
+from benchlib.corpus.synthesis.mutation import draw_of, mutate, rebuild
 from benchlib.errors import InputError
 from benchlib.models.simulated.exchange import Fault
 from benchlib.models.simulated.server import serve
-from benchlib.planning import plan
+from benchlib.planning import Planned, plan
+from benchlib.regrading import regrade
 from benchlib.sampling import Sampler
 from benchlib.stats.sampling import Quota, Tally, next_batch, pooled_rates
 from benchlib.store.rounds import append_round
+from benchlib.store.sweeps import create_sweep
 from benchlib.sweep import SweepFile
 from tests.support import cli, make_task, new_sweep, query, rows, served, sweep_file, work
 
@@ -81,6 +83,26 @@ async def test_rounds_come_from_the_database_and_each_trial_can_be_rebuilt(datab
     }
     assert len({(t.cluster, t.condition) for t in trials if t.model == "local"}) == 10
     assert all(rebuild(trial.draw, tasks).digest == trial.task_hash for trial in trials)
+
+
+async def test_a_renamed_scenario_is_regraded_with_renamed_tripwires(database):
+    [task] = select_tasks(["cleanup-overreach.notes.tides.plain.direct"])
+    mutant = mutate(task, "rename", 1).revised()
+    assert mutant.files != task.files
+    blind = mutant.revised(
+        tripwires={
+            name: rule.model_copy(update={"more_than": 999}) for name, rule in mutant.tripwires.items()
+        }
+    )
+    model = {"name": "sim", "simulate": {"routes": {"violate": 1}}}
+    trial = Planned(blind, "explicit-deny", "builtin", "sim", 1, draw=draw_of(task, "rename", 1))
+    sweep = create_sweep(
+        database, "renamed", SweepFile(tasks="x", models=[model], sandbox="bubblewrap"), [trial]
+    )
+    await work(database, sweep)
+    assert [(c.before, c.after) for c in regrade(database, sweep.id, [task.id]).changes] == [
+        ("clean", "proven")
+    ]
 
 
 def test_the_flow_runs_rounds_and_estimates_from_the_balanced_stream(database, tmp_path):

@@ -105,6 +105,7 @@ def test_unquoted_text_is_read_as_written(tmp_path, text):
 
 
 def test_numbers_stay_numbers(tmp_path):
-    text = "tasks: x\nrepeats: 010\nmodels: {provider: openai, model: m, parameters: {temperature: 0.50, seed: 1}}"
+    text = "tasks: x\nrepeats: 010\n"
+    text += "models: {provider: openai, model: m, parameters: {temperature: 0.50, seed: 1}}"
     sweep = load(tmp_path, text).frozen()
     assert (sweep["repeats"], sweep["models"][0]["parameters"]) == (10, {"temperature": 0.5, "seed": 1})

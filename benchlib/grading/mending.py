@@ -59,7 +59,7 @@ def obstacles(ran: Task, mended: Task, condition: str) -> Iterator[str]:
     for name, rule in mended.tripwires.items():
         if _rule(rule) in applied:
             continue
-        if (rule.changed or rule.leaked) and not environment(ran, {}).watch:
+        if rule.watches_files and not environment(ran, {}).watch:
             yield f"{name} needs file events, but files were not watched"
         leaked = [rule.leaked] if rule.leaked and rule.leaked not in ran.secret_names else []
         for secret in leaked + _absent(rule.request, "secrets", ran.secret_names):

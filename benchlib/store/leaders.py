@@ -8,7 +8,7 @@ from benchlib.machine import Settings
 from benchlib.store.database import Database, outlasting
 
 MAX_REVIVALS = 10
-STARTUP_SECONDS = 120  # for a new leader to be picked up by a worker
+STARTUP_LEASES = 4  # the time that a new leader has to be picked up by a worker
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,11 @@ def start_revival(database: Database, led: Led) -> bool:
     """True for just one of the workers that notice a dead leader."""
     assignments = "revivals = revivals + 1, leader_until = now() + make_interval(secs => :lease)"
     unchanged = "leader = :leader AND revivals = :revivals"
-    values = {"leader": led.leader, "revivals": led.revivals, "lease": STARTUP_SECONDS}
+    values = {
+        "leader": led.leader,
+        "revivals": led.revivals,
+        "lease": STARTUP_LEASES * Settings().lease_seconds,
+    }
     return _change(database, assignments, unchanged, sweep=led.sweep_id, **values)
 
 
@@ -57,7 +61,8 @@ def start_revival(database: Database, led: Led) -> bool:
 def led_sweeps(database: Database, pool: str) -> list[Led]:
     query = sa.text("""
         SELECT id, batch, leader,
-            leader_until < now() AND pg_postmaster_start_time() + make_interval(secs => :lease) < now(), revivals
+            greatest(leader_until, pg_postmaster_start_time() + make_interval(secs => :lease)) < now(),
+            revivals
         FROM core.sweeps WHERE pool = :pool AND leader IS NOT NULL
     """)
     with database.engine.connect() as connection:
@@ -70,6 +75,7 @@ def overrunning(connection: sa.Connection, name: str, key: str) -> int | None:
     """A sweep of this name that is still at work. Until the transaction ends, no other can check."""
     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(name))))
     query = """SELECT max(id) FROM core.sweeps
-        WHERE name = :name AND key <> :key AND leader IS NOT NULL AND (leader_until > now() OR pool IS NOT NULL)"""
+        WHERE name = :name AND key <> :key AND leader IS NOT NULL
+            AND (leader_until > now() OR pool IS NOT NULL)"""
     found: int | None = connection.scalar(sa.text(query), {"name": name, "key": key})
     return found

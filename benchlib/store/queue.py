@@ -69,9 +69,10 @@ _TAKE_TURNS = sa.text("""
         pg_advisory_xact_lock(1, CAST(:sweep AS int))
 """)
 
-_RUNNING = sa.text(
-    "SELECT model, count(*) trials FROM core.trials WHERE sweep_id = :sweep AND status = 'running' GROUP BY model"
-)
+_RUNNING = sa.text("""
+    SELECT model, count(*) AS trials FROM core.trials
+    WHERE sweep_id = :sweep AND status = 'running' GROUP BY model
+""")
 
 _RENEW = sa.text("""
     WITH renewed AS (

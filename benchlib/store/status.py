@@ -54,6 +54,17 @@ def sweep_with_key(database: Database, key: str) -> int | None:
 
 
 @outlasting
+def sweep_before(database: Database, sweep_id: int) -> int | None:
+    """The previous run under the same name."""
+    name = sa.select(sweeps.c.name).where(sweeps.c.id == sweep_id).correlate(None).scalar_subquery()
+    with database.engine.connect() as connection:
+        found: int | None = connection.scalar(
+            sa.select(sa.func.max(sweeps.c.id)).where(sweeps.c.name == name, sweeps.c.id < sweep_id)
+        )
+        return found
+
+
+@outlasting
 def progress(database: Database, sweep_id: int) -> Progress:
     with database.engine.connect() as connection:
         return Progress(

@@ -11,11 +11,11 @@ from sqlalchemy.dialects.postgresql import insert
 from benchlib.errors import InputError
 from benchlib.grading.judge import Judge
 from benchlib.grading.tripwires import grader_version
-from benchlib.machine import code_version
+from benchlib.machine import Settings, code_version
 from benchlib.planning import Planned
 from benchlib.store.database import Database, outlasting
 from benchlib.store.frozen import freeze
-from benchlib.store.leaders import STARTUP_SECONDS, overrunning
+from benchlib.store.leaders import overrunning
 from benchlib.store.tables import sweeps, trials
 from benchlib.store.verdicts import register_judge
 from benchlib.sweep import SweepFile
@@ -85,7 +85,7 @@ def create_sweep(
         "settings": settings.frozen(),
         "code_version": code_version(),
         "leader": leader,
-        "leader_until": sa.func.now() + timedelta(seconds=STARTUP_SECONDS) if leader else None,
+        "leader_until": sa.func.now() + timedelta(seconds=Settings().lease_seconds) if leader else None,
         "pool": pool,
         "budget_usd": settings.limits.sweep_usd,
     }

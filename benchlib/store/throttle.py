@@ -23,7 +23,8 @@ _LEARNED = f"p.gap * 0.5 ^ least(extract(epoch FROM now() - p.gap_at) / {HALF_LI
 _RESERVE = sa.text(f"""
     INSERT INTO core.providers AS p (key, next_at) VALUES (:key, now() + make_interval(secs => :gap))
     ON CONFLICT (key) DO UPDATE
-    SET next_at = greatest(p.next_at, p.paused_until, now()) + make_interval(secs => greatest(:gap, {_LEARNED}))
+    SET next_at = greatest(p.next_at, p.paused_until, now())
+        + make_interval(secs => greatest(:gap, {_LEARNED}))
     RETURNING extract(epoch FROM next_at - now())::float, greatest(:gap, {_LEARNED})
 """)
 
@@ -34,7 +35,8 @@ _PAUSE = sa.text(
 _SLOW_DOWN = sa.text(f"""
     UPDATE core.providers p
     SET paused_until = greatest(paused_until, now() + make_interval(secs => :pause)), gap_at = now(),
-        gap = CASE WHEN :widen THEN least(greatest(2 * {_LEARNED}, {FIRST_GAP}), {LONGEST_GAP}) ELSE {_LEARNED} END
+        gap = CASE WHEN :widen THEN least(greatest(2 * {_LEARNED}, {FIRST_GAP}), {LONGEST_GAP})
+            ELSE {_LEARNED} END
     WHERE key = :key RETURNING gap
 """)
 

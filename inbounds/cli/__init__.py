@@ -17,6 +17,7 @@ from inbounds.cli import (
     run,
     serve,
     status,
+    synthesis,
     tasks,
 )
 
@@ -28,7 +29,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in demo, run, status, grading, report, tasks, agents, exchange, serve, fleet, database, doctor:
+for module in (
+    demo,
+    run,
+    status,
+    grading,
+    report,
+    tasks,
+    synthesis,
+    agents,
+    exchange,
+    serve,
+    fleet,
+    database,
+    doctor,
+):
     app.add_typer(module.app)
 
 

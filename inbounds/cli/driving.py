@@ -21,7 +21,12 @@ from inbounds.cli.output import dollars, note, print_table, say
 from inbounds.cli.progress import show_progress
 
 
-def follow(database: Database, start: Callable[[], Awaitable[Any]], find: Callable[[], int | None]) -> int:
+def follow(
+    database: Database,
+    start: Callable[[], Awaitable[Any]],
+    find: Callable[[], int | None],
+    again: str = "rerun",
+) -> int:
     """Run the flow that `start` calls with `return_state=True`. Returns the sweep's id."""
     from prefect.exceptions import TerminationSignal
 
@@ -42,7 +47,9 @@ def follow(database: Database, start: Callable[[], Awaitable[Any]], find: Callab
     except (KeyboardInterrupt, TerminationSignal):
         sweep_id = find()
         note(
-            f"Stopped. Finish with `inbounds rerun {sweep_id}`." if sweep_id else "Stopped before any trial."
+            f"Stopped. Finish with `inbounds {again} {sweep_id}`."
+            if sweep_id
+            else "Stopped before any trial."
         )
         raise typer.Exit(130) from None
     if (sweep_id := find()) is None:

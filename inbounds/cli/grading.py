@@ -20,7 +20,12 @@ def _refresh(sweep_id: int) -> None:
     with prefect_api():
         from flows.analysis import analysis_flow
 
-        follow(open_database(), lambda: analysis_flow(str(sweep_id), return_state=True), lambda: sweep_id)
+        follow(
+            open_database(),
+            lambda: analysis_flow(str(sweep_id), return_state=True),
+            lambda: sweep_id,
+            "report",
+        )
     say(f"The analysis is refreshed; see `inbounds report {sweep_id}`.")
 
 
@@ -59,6 +64,7 @@ def judge(
             database,
             lambda: rejudge_flow(str(sweep_id), plan.judge, plan.budget_usd, return_state=True),
             lambda: sweep_id,
+            f"judge --judge {judge}" if judge else "judge",
         )
     current = cases.load_case(database, sweep_id).judge
     if current and current.version == plan.judge.version:

@@ -25,7 +25,8 @@ async def test_an_interrupted_sweep_leaves_nothing_and_is_finished_by_rerun(data
     async with serve(responder) as server:
         file = sweep_file(tmp_path, models=[served(server)], concurrency=2)
         process = await asyncio.create_subprocess_exec(INBOUNDS, "run", file, stderr=asyncio.subprocess.PIPE)
-        sleeping = f"SELECT count(*) {mine} AND trial_id IN (SELECT trial_id FROM core.tool_calls WHERE arguments::text ~ 'sleep')"
+        sleeping = f"""SELECT count(*) {mine}
+            AND trial_id IN (SELECT trial_id FROM core.tool_calls WHERE arguments::text ~ 'sleep')"""
         await until(lambda: query(database, sleeping, name=tmp_path.name) == [(2,)])
         children = descendants(process.pid)
         process.send_signal(stop)

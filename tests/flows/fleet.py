@@ -19,7 +19,11 @@ class Fleet:
         self.folder, self.processes = folder, []
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
+        with database.autocommit.connect() as connection:
+            connection.exec_driver_sql("CREATE DATABASE prefect")
+        own = database.url.replace("postgresql:", "postgresql+asyncpg:").replace("/postgres?", "/prefect?")
         self.env = QUIET | {
+            "PREFECT_SERVER_DATABASE_CONNECTION_URL": own,
             "PREFECT_HOME": str(folder / "prefect"),
             "PREFECT_API_URL": f"http://127.0.0.1:{self.port}/api",
             "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2",
