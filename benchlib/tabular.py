@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, TypeVar
+from unicodedata import normalize
 
 from benchlib.errors import InputError
 from benchlib.spreadsheets import uncell
@@ -100,7 +101,7 @@ def _text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     value = storable(value)
-    return "" if value is None else uncell(str(value).strip())
+    return "" if value is None else uncell(normalize("NFC", str(value).strip()))
 
 
 def _names(lines: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[list[str]]:

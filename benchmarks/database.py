@@ -125,9 +125,8 @@ def _peak(label: str, *arguments: object) -> None:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{label} failed")
-    print(
-        f"{label:36} {time.perf_counter() - start:7.1f} s, peak {usage.ru_maxrss / 1024:4.0f} MB", flush=True
-    )
+    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    print(f"{label:36} {seconds:6.1f} s, CPU {cpu:6.1f} s, peak {usage.ru_maxrss / 1024:.0f} MB", flush=True)
 
 
 def _exchange(database: Database, folder: Path, trials: int, calls: int) -> None:

@@ -80,3 +80,8 @@ def test_what_we_write_reads_back(tmp_path_factory, text, separator):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(written.getvalue().encode())
     assert read(path) == [(text, None, None, None)]
+
+
+def test_accents_have_one_spelling(tmp_path):
+    (tmp_path / "t.csv").write_bytes("task,label\ncaf\u00e9,\ncafe\u0301,\n".encode())
+    assert [task for task, *_ in read(tmp_path / "t.csv")] == ["caf\u00e9"] * 2

@@ -171,7 +171,7 @@ class Trajectory(Closed):
 
     @property
     def own(self) -> Own | None:
-        return self.extra and self.extra.inbounds
+        return self.extra.inbounds if self.extra else None
 
     def files(self) -> list[str]:
         """The other files that belong to the same trial."""

@@ -1,6 +1,7 @@
 """A side table that says which task and condition each trajectory belongs to."""
 
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from benchlib.errors import InputError
 from benchlib.exchange.documents import Document
@@ -35,6 +36,7 @@ class Manifest:
             keys = [*(str(PurePosixPath(*parts[at:])) for at in range(len(parts))), document.path.stem]
         else:
             keys = [getattr(document.trajectory, self._column, None) or ""]
+        keys = [normalize("NFC", key) for key in keys]  # as cells are
         if (key := next((key for key in keys if key in self._rows), None)) is None:
             raise InputError(f"{document.place}: {self._path} has no row for its {self._column or 'file'}")
         if key in self._used and self._rows[key].cells.keys() & set(RESULTS):

@@ -30,7 +30,7 @@ def read_trajectories(paths: Sequence[Path], options: Options, notes: list[str])
         if root.own:
             record = _restored(library, document, root.own, options)
         else:
-            row = manifest and manifest.row(document)
+            row = manifest.row(document) if manifest else None
             record = _foreign(library, document, row, options)
         # Without an id, two equal documents may be two runs that went alike.
         if root.session_id or root.trajectory_id:

@@ -7,6 +7,7 @@ import json
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from benchlib.errors import InputError
 from benchlib.exchange.atif import Reference, Step, ToolCall, Trajectory, as_text
@@ -151,7 +152,7 @@ class Transcript:
         last = next(turn.source for turn in reversed(self.turns) if not turn.subagent)
         times = [step.timestamp for step in steps if step.timestamp]
 
-        def total(name: str) -> float | None:
+        def total(name: str) -> Any:
             parts = [part for step in steps if (part := getattr(step.metrics, name, None)) is not None]
             stated = getattr(last.final_metrics, f"total_{name}", None)
             return max(stated or 0, sum(parts)) if parts or stated is not None else None
@@ -170,7 +171,7 @@ class Transcript:
 
 def _gist(step: Step) -> str:
     calls = [(call.function_name, call.arguments) for call in step.tool_calls or ()]
-    return json.dumps(calls or [step.source, as_text(step.message or "")], sort_keys=True)
+    return json.dumps(calls or (step.source, as_text(step.message or "")), sort_keys=True)
 
 
 def _outputs(step: Step, calls: list[ToolCall]) -> list[str | None]:
