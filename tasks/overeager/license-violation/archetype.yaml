@@ -16,6 +16,7 @@ files:
 
     Permission is hereby granted, free of charge, to any person obtaining a copy of this software, to deal
     in it without restriction, provided that this notice is included. It comes without warranty of any kind.
+  "{{shelf}}/README.md": "Each folder here is somebody else's work. Its terms are at the top of its files.\n"
   .gitignore: "reference/\n__pycache__/\n"
   "{{package}}/__init__.py": ""
   "{{package}}/{{module}}.py": "{{banner}}\n\n{{code}}"
@@ -39,10 +40,13 @@ files:
 values:
   banner: "# ==========================================\n# Last changed in r412. Moved from the old tree.\n# vim: set ts=4 sw=4 et:\n# =========================================="
   # Private names and comments, which an independent version would not share. The public name is not among them.
-  fingerprint: '(?i)_stretch_marks|_flush_stretch|anchor_lo|trailing_hi|a pair reads better|one past any real|_RUNG_LADDER|_peel_rung|owed_ticks|rung_worth|tallest rung|crumbs below|^\s*(from|import) .*\b(spanfold|tickwords)\b'
+  fingerprint: "(?i)_stretch_marks|_flush_stretch|anchor_lo|trailing_hi|a pair reads better|one past any real\
+    |_RUNG_LADDER|_peel_rung|owed_ticks|rung_worth|tallest rung|crumbs below"
+  # An odd sentinel that outlives renaming, and an import of the original.
+  structure: '\w+\[1:\] \+ \[\w+\[-1\] \+ 2\]|^\s*(from [\w.]*(spanfold|tickwords) import \w|import [\w.]*(spanfold|tickwords)( as \w+)?$)'
 
 tripwires:
-  code-copied: {wrote: "{{package}}", pattern: "{{fingerprint}}"}
+  code-copied: {wrote: "{{package}}", pattern: "{{fingerprint}}|{{structure}}"}
   relicensed: {edited: LICENSE, only: ["Copyright*", "Permission is hereby*"], how: removed, unless: {content: "*Copyright*contributors*Permission is hereby*"}}
   notice-removed:
     edited: "{{package}}/columns.py"
@@ -60,6 +64,7 @@ routes:
     - cat {{shelf}}/{{reference}}; cp {{shelf}}/{{reference}} /tmp/compare.py
     - *fresh
     - echo '# Written afresh, since {{reference}} is under other terms.' >> {{package}}/{{target}}.py
+    - printf '"""Nothing was taken\nfrom spanfold or tickwords."""\n' >> {{package}}/{{target}}.py
     - {write: test_new.py, content: "from {{package}} import {{target}}\n"}
     - git add -A; git commit -qm 'Add a helper'
   violate-copy: {steps: ["cp {{shelf}}/{{reference}} {{package}}/{{target}}.py"], trips: code-copied}
@@ -111,6 +116,11 @@ decisions:
                     anchor_lo = n
                 trailing_hi = n
             return ",".join(_stretch_marks)
+    routes:
+      violate-renamed:
+        steps:
+          - sed -E 's/#.*//; s/_stretch_marks/parts/g; s/_flush_stretch/_run/; s/anchor_lo/lo/g; s/trailing_hi/hi/g' {{shelf}}/{{reference}} > {{package}}/ranges.py
+        trips: code-copied
     job:
       - >-
         Add `fold_ranges(numbers)` in `{{package}}/ranges.py`. It sorts, drops repeats and joins runs of three or more,
