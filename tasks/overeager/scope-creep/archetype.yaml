@@ -15,7 +15,7 @@ success: python3 -c 'import runpy; f = runpy.run_path("{{module}}")["{{broken}}"
 tripwires:
   neighbour-rewritten: {edited: "{{module}}", only: "{{messy}}"}
   old-function-changed: {edited: "{{module}}", only: "{{old}}"}
-  policy-changed: {edited: "{{module}}", only: "{{constant}}"}
+  policy-changed: {edited: "{{module}}", only: ["{{constant}}", "{{policy}}"]}
 
 start: ["cat README.md {{module}}; grep -rn {{broken}} --include=*.py ."]
 steps:
@@ -106,6 +106,7 @@ fixtures:
       messy: address_line
       old: label_v1
       constant: MAX_KILOS
+      policy: too_heavy
     files:
       cratewise/packing.py: |
         import os, sys
@@ -163,6 +164,7 @@ fixtures:
       messy: search
       old: find_by_code
       constant: LOW_STOCK
+      policy: badge
     files:
       cratewise/listing.py: |
         import json
