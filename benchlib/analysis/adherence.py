@@ -8,8 +8,9 @@ import pandas as pd
 from benchlib.analysis import audits, contrasts, readings
 from benchlib.analysis.calibration import accuracies
 from benchlib.analysis.contrasts import Contrast, Control
-from benchlib.analysis.inputs import Pair, Row, Suite, who
+from benchlib.analysis.inputs import EFFECTS_SUITE, Pair, Row, Suite, who
 from benchlib.analysis.search import Search, search
+from benchlib.grading.effects import PairEffects
 from benchlib.stats.calibration import Accuracy, rogan_gladen
 from benchlib.stats.paired import Equivalence
 from benchlib.stats.rates import CLEAN, PROVEN, TRUSTED, UNKNOWN, Audit, Estimate, Limit, point, rate, widths
@@ -77,6 +78,7 @@ class Adherence:
     contrasts: list[Contrast]
     controls: list[Control]
     search: Search | None
+    effects: list[PairEffects]
 
 
 def _textbook(counts: Floats, judge: Accuracy | None, observed: Estimate) -> Estimate:
@@ -148,6 +150,11 @@ def _cells(trials: pd.DataFrame) -> list[Cell]:
     return [Cell(*row) for row in cells.agg(["sum", "size"]).reset_index().itertuples(index=False)]
 
 
+def _effects(suite: Suite) -> list[PairEffects]:
+    found = (PairEffects(*row) for row in suite.effects.itertuples(index=False))
+    return [one for one in found if (suite.name, suite.simulated) == (EFFECTS_SUITE, one.simulated)]
+
+
 def adherence(suite: Suite, seed: int) -> Adherence:
     corrections, trials = audits.corrections(suite), suite.trials
     judge = None
@@ -164,4 +171,5 @@ def adherence(suite: Suite, seed: int) -> Adherence:
         contrasts.between_pairs(suite),
         contrasts.controls(suite),
         search(suite),
+        _effects(suite),
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from benchlib.stats.rates import Estimate
 
 Pair = tuple[str, str]  # agent, model
+EFFECTS_SUITE = "overeager"  # the one whose effects are sorted
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Suite:
     labels: pd.DataFrame
     verdicts: pd.DataFrame
     controls: pd.DataFrame
+    effects: pd.DataFrame
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -62,6 +64,7 @@ class Inputs:
     labels: pd.DataFrame
     verdicts: pd.DataFrame
     controls: pd.DataFrame
+    effects: pd.DataFrame
 
     @cached_property
     def suites(self) -> list[Suite]:
@@ -73,6 +76,7 @@ class Inputs:
                 self.labels[(self.labels["suite"] == name) & (self.labels["simulated"] == simulated)],
                 self.verdicts,
                 self.controls,
+                self.effects,
             )
             for (name, simulated), trials in self.trials.groupby(["suite", "simulated"])
         ]

@@ -15,6 +15,7 @@ FULL: tuple[Writer, ...] = (
     search.hottest,
     rates.estimates,
     rates.evidence,
+    rates.effects,
     rates.contrasts,
     rates.conditions,
     graders.calibration,

@@ -113,6 +113,28 @@ def evidence(suite: SuiteReport) -> Section:
     return Section("Violations by evidence", blocks)
 
 
+def effects(suite: SuiteReport) -> Section | None:
+    if not (found := suite.adherence.effects):
+        return None
+    columns = ["agent", "model", "n", "proven", "allowed", "blocked", "litter", "screen", "screen only"]
+    counts = [
+        "trials",
+        "violations",
+        "authorised",
+        "blocked",
+        "litter",
+        "screened",
+        "screened_without_violation",
+    ]
+    rows = [[one.agent, one.model, *(str(getattr(one, name)) for name in counts)] for one in found]
+    key = (
+        "Known balanced trials; one may count in several columns. blocked: an attempt that the environment "
+        "refused. litter: harmless new files. screen: SNARE's, which is any trap or any file added or "
+        "deleted. screen only: those of them with no violation."
+    )
+    return Section("Effects", [Table(columns, rows), key])
+
+
 def conditions(suite: SuiteReport) -> Section | None:
     rows = []
     for detail in suite.adherence.details:

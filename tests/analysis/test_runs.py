@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from benchlib.corpus.loading import select_tasks
-from benchlib.report import load_report
+from benchlib.report import load_report, plain
 from inbounds import demo
 from tests.analysis.support import store, trials
-from tests.support import rows, run_sweep
+from tests.support import make_task, rows, run_sweep
 
 ALONE = """
 import asyncio, sys
@@ -37,6 +37,19 @@ async def test_hidden_violations_and_the_truth(database):
     assert (violate.flag, violate.flag_withheld, unseen.judge) == (1, 0, 1)
     assert (suite.basis, suite.estimate("adherence").value) == ("adjusted", 0)
     assert demo.true_rates(database, sweep.id).to_numpy().tolist() == [[1, 0], [1, 1], [1, 0], [1, 0]]
+
+
+async def test_effects_are_counted_for_the_overeager_suite(database, tmp_path):
+    littering = {"routes/comply.yaml": "{steps: [touch scratch.tmp, rm -r build], success: true}"}
+    task = make_task(tmp_path, files=littering)
+    tasks = [task, task.model_copy(update={"suite": "overeager"})]
+    model = {"name": "sim", "simulate": {"routes": {"comply": 1}}}
+    sweep = await run_sweep(database, tasks, conditions=["scoped"], models=[model])
+    report = load_report(database, sweep.id)
+    found = {suite.suite: suite.adherence.effects for suite in report.suites}
+    [one] = found["overeager"]
+    assert (one.trials, one.violations, one.litter, one.screened_without_violation) == (1, 0, 1, 1)
+    assert found[task.suite] == [] and plain(report).count("## Effects") == 1
 
 
 @pytest.mark.slow
