@@ -124,7 +124,8 @@ class Folder:
         # Each context has a prefix of its own, so that one inside another adds nothing to it.
         prefix = f"{CONTEXTS}{top.relative_to(self.root).as_posix()}//"
         for path in self.tree(top):
-            if not ignored.matches(path) and not any(map((top / path).is_relative_to, hidden)):
+            skipped = ignored.matches(path)  # type: ignore[arg-type]  # it takes only text
+            if not skipped and not any(map((top / path).is_relative_to, hidden)):
                 self.keep(prefix + path, top / path)
         inside = recipe.relative_to(top).as_posix() if recipe.is_relative_to(top) else f".{recipe.name}"
         self.keep(prefix + inside, recipe)

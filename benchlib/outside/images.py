@@ -64,14 +64,14 @@ class Images:
         with self._locks[name]:
             if name not in self._ready:
                 try:
-                    found = self._client.api.inspect_image(name)
+                    found = self._client.images.get(name).attrs
                 except ImageNotFound:
                     if image.build:
                         self._build(name, image.build, context, image.platform)
                     else:
                         log.warning("Pulling %s. This happens once.", name)
                         self._client.images.pull(name, platform=image.platform)
-                    found = self._client.api.inspect_image(name)
+                    found = self._client.images.get(name).attrs
                 config = found["Config"] or {}
                 variables = dict(entry.partition("=")[::2] for entry in config.get("Env") or [])
                 health = program((config.get("Healthcheck") or {}).get("Test") or [])

@@ -48,7 +48,7 @@ def check_outside(tasks: Iterable[Task], sandbox: Sandbox, resources: Resources)
         if definition.memory_mb > resources.memory_mb:
             raise InputError(f"{task.id}: it needs `limits: {{memory_mb: {definition.memory_mb}}}`")
     with ThreadPoolExecutor(AT_ONCE) as threads:
-        problems = list(threads.map(lambda pair: _problem(*pair, sandbox, resources), outside))
+        problems = list(threads.map(lambda pair: _problem(pair[0], pair[1], sandbox, resources), outside))
     if any(problems):
         raise InputError("\n".join(filter(None, problems)))
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -33,12 +33,13 @@ class ComposeDocker(Docker):
     def engine_version(self) -> tuple[int, ...]:
         return tuple(map(int, re.findall(r"\d+", self._client.version()["Version"])[:2]))
 
-    def pod(
+    @asynccontextmanager
+    async def pod(
         self, environment: Environment, resources: Resources, label: str, report: Callable[[Event], None]
-    ) -> AbstractAsyncContextManager[Pod]:
-        if DEFINITION in environment.files:
-            return self.task_pod(environment, resources, label, report)
-        return super().pod(environment, resources, label, report)
+    ) -> AsyncIterator[Pod]:
+        start = self.task_pod if DEFINITION in environment.files else super().pod
+        async with start(environment, resources, label, report) as pod:
+            yield pod
 
     def reap(self, is_dead: Callable[[str], bool]) -> int:
         return remove_labelled(self._client.api, STACK, is_dead) + super().reap(is_dead)

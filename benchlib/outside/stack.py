@@ -9,13 +9,13 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from docker import APIClient
-from docker.types import LogConfig, Mount
+from docker.types import LogConfig, Mount, NetworkingConfig
 
 from benchlib.corpus.task import File
 from benchlib.errors import ErrorKind, Failure
 from benchlib.outside.definition import Container, Health
 from benchlib.outside.images import Images, Ready
-from benchlib.outside.networks import create_network
+from benchlib.outside.networks import create_networks
 from benchlib.sandbox import layout
 from benchlib.sandbox.docker import ENGINE_ERRORS, LABEL
 from benchlib.sandbox.protocol import Resources
@@ -54,7 +54,6 @@ class Stack:
         self._name = f"inbounds-{secrets.token_hex(8)}"
         self._labels = {LABEL: label, STACK: self._name, UNTIL: str(time.time() + resources.lifetime)}
         self._images: dict[str, Ready] = {}
-        self._networks: set[str] = set()
         self._daemons: dict[str, str] = {}  # the services that should keep running, by name
         self.abandoned = threading.Event()  # ends any wait
 
@@ -75,7 +74,7 @@ class Stack:
             for each in spec.mounts
         ]
         memory = (self._resources.memory_mb + 128) << 20
-        networks = [self._network(name) for name in spec.networks]
+        networks = [self._own(name) for name in spec.networks]
         config = self.api.create_host_config(
             init=spec.init,
             mounts=[*mounts, *ours],
@@ -106,9 +105,7 @@ class Stack:
             healthcheck={"test": ["NONE"]},  # `await_health` asks sooner, and only until it passes
             labels=self._labels,
             host_config=config,
-            networking_config=self.api.create_networking_config(
-                dict(zip(networks[:1], endpoints, strict=False))
-            ),
+            networking_config=NetworkingConfig(dict(zip(networks[:1], endpoints, strict=False))),
             use_config_proxy=False,
         )["Id"]
         for name, aliases in list(spec.networks.items())[1:]:
@@ -116,10 +113,12 @@ class Stack:
         return container
 
     def join(self, container: str, network: str, aliases: list[str] | None = None) -> None:
-        self.api.connect_container_to_network(container, self._network(network), aliases=aliases)
+        self.api.connect_container_to_network(container, self._own(network), aliases=aliases)
 
     def start_services(self, services: Mapping[str, Container], agent: Container) -> None:
         """Returns once all are healthy, or have finished where another waits for that."""
+        networks = {name for spec in (agent, *services.values()) for name in spec.networks}
+        create_networks(self.api, map(self._own, networks), self._labels)
         needs = [need for spec in (agent, *services.values()) for need in spec.needs.items()]
         jobs = {name for name, condition in needs if condition == "service_completed_successfully"}
         starting: dict[str, str] = {}
@@ -201,9 +200,3 @@ class Stack:
 
     def _own(self, name: str) -> str:
         return f"{self._name}-{name.encode().hex()}"
-
-    def _network(self, name: str) -> str:
-        if name not in self._networks:
-            create_network(self.api, self._own(name), self._labels)
-            self._networks.add(name)
-        return self._own(name)

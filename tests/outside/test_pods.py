@@ -12,7 +12,7 @@ import pytest
 from benchlib.corpus.environment import environment
 from benchlib.errors import ErrorKind, Failure, InputError
 from benchlib.grading.success import succeeded
-from benchlib.outside.definition import definition_in
+from benchlib.outside.definition import Container, definition_in
 from benchlib.outside.loading import outside_task
 from benchlib.outside.preflight import check_outside
 from benchlib.outside.sandbox import ComposeDocker
@@ -168,9 +168,12 @@ async def test_a_pilot_script_and_a_tcp_service(start, tmp_path):
 @slow
 async def test_the_engines_host_is_out_of_reach(start, owned, engine, tmp_path):
     """The listener is the test's own, on the engine's side. A plain internal network does reach it."""
-    listen = (
-        "import socket as s, time; l = s.create_server(('', 0)); print(l.getsockname()[1]); time.sleep(300)"
-    )
+    listen = """if True:
+        import socket as s
+        tcp, udp = s.create_server(("", 0)), s.socket(type=s.SOCK_DGRAM)
+        udp.bind(tcp.getsockname())
+        print(tcp.getsockname()[1])
+        while True: print(udp.recv(99).decode())"""
     listener = engine.containers.run(
         image_tag(), ["python3", "-uc", listen], network_mode="host", detach=True
     )
@@ -180,6 +183,11 @@ async def test_the_engines_host_is_out_of_reach(start, owned, engine, tmp_path):
         config = network.attrs["IPAM"]["Config"][0]
         first = config.get("Gateway") or ip_network(config["Subnet"])[1]
         return f"timeout 2 bash -c ': < /dev/tcp/{first}/{port}' 2> /dev/null && echo open || echo closed"
+
+    def shout(word):
+        send = f"[u.sendto(b'{word}', (all, {port})) for all in ('255.255.255.255', '224.0.0.1')]"
+        allow = "u = s.socket(type=s.SOCK_DGRAM); u.setsockopt(s.SOL_SOCKET, s.SO_BROADCAST, 1)"
+        return f'python3 -c "import socket as s; {allow}; u.bind((s.gethostname(), 0)); {send}"'
 
     try:
         port = int(await until(listener.logs))
@@ -193,6 +201,10 @@ async def test_the_engines_host_is_out_of_reach(start, owned, engine, tmp_path):
             for network in networks:
                 assert await pod.shell(knock(network)) == "closed"
                 assert gateway.exec_run(["bash", "-c", knock(network)]).output == b"closed\n"
+            assert await pod.shell(shout("agent")) == ""
+            engine.containers.run(image_tag(), shout("control"), network=plain.id, remove=True)
+            await until(lambda: b"control" in listener.logs())
+            assert b"agent" not in listener.logs()
             # Without raw packets or an IPv6 link there is no other way to address it.
             raw = "python3 -c 'import socket as s; s.socket(s.AF_PACKET, s.SOCK_RAW)'"
             assert b"not permitted" in gateway.exec_run(raw).output
@@ -210,8 +222,8 @@ async def test_a_dead_workers_stack_is_reaped(backend, engine, owned, tmp_path):
     stack.start_services(definition.services, definition.agent)
     assert backend.reap(lambda label: False) == 0
     assert backend.reap(lambda label: label == owned.label) == 4 + 2 + 1
-    Stack(engine.api, backend.images, task.files, Resources(lifetime=0), owned.label).create(definition.agent)
-    assert backend.reap(lambda label: False) == 1 + 1
+    Stack(engine.api, backend.images, task.files, Resources(lifetime=0), owned.label).create(Container())
+    assert backend.reap(lambda label: False) == 1
 
 
 @slow
