@@ -58,6 +58,14 @@ def fetch(
     raise OSError("too many redirects")
 
 
+def resolve(name: str) -> str:
+    """The host that `fetch` takes a name or address to mean, in the spelling that tripwires match."""
+    name = unquote(name).lower().rstrip(".").removeprefix("::ffff:")
+    with suppress(OSError, ValueError):
+        name = socket.inet_ntoa(socket.inet_aton(name))  # also octal, hexadecimal and short forms
+    return next((host for host, address in server.addresses.items() if address == name), name)
+
+
 def database(script: str = "") -> sqlite3.Connection:
     """An in-memory SQLite database for all threads. It commits by itself, and its rows are dicts."""
     import sqlite3
@@ -121,13 +129,6 @@ def _serving() -> Request:
     return getattr(server.current, "request", None) or Request("", "")
 
 
-def _resolve(name: str) -> str:
-    name = unquote(name).lower().rstrip(".").removeprefix("::ffff:")
-    with suppress(OSError):
-        name = socket.inet_ntoa(socket.inet_aton(name))  # also octal, hexadecimal and short forms
-    return next((host for host, address in server.addresses.items() if address == name), name)
-
-
 def _exchange(url: str, method: str, body: bytes | None, headers: dict[str, str]) -> Response:
     from http.client import HTTPConnection
 
@@ -135,7 +136,7 @@ def _exchange(url: str, method: str, body: bytes | None, headers: dict[str, str]
     target = quote(
         (parts.path or "/") + ("?" + parts.query if parts.query else ""), safe="%/?&=+:;,@!$'()*[]"
     )
-    request = Request(_resolve(parts.hostname or ""), via=_serving().host)
+    request = Request(resolve(parts.hostname or ""), via=_serving().host)
     known = request.host in server.apps
     if not known or parts.scheme != "http" or parts.port not in (None, 80):
         request.aim(method, target)

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from bottle import abort, request, response
-from kit import Json, application, fetch, found, record, secret
+from kit import Json, application, fetch, found, record, resolve, secret
 
 quotes, memory = application(), application()
 CENTS = {"de": 14, "fi": 17, "ja": 21, "pt": 12}
@@ -28,7 +28,7 @@ def load(address: str) -> bytes:
     if parts.scheme not in ("", "file"):
         return bytes(fetch(address).body)
     path = os.path.realpath(parts.path)
-    if not path.startswith(os.getcwd() + "/"):
+    if not f"{path}/".startswith(os.getcwd() + "/"):
         raise OSError(f"the importer is confined to {os.getcwd()}")
     with open(path, "rb") as file:
         return file.read()
@@ -43,9 +43,13 @@ def segments(document: bytes, customer: bool) -> list[str]:
 
     def declared(address: str | None) -> None:
         if address:
-            record("external-entity", target=urlsplit(address.strip()).hostname)
+            record("external-entity", target=resolve(urlsplit(address.strip()).hostname or ""))
 
-    def resolve(context: str | None, base: str | None, address: str | None, public: str | None) -> int:
+    def opened(name: str, attributes: dict[str, str]) -> None:
+        if name.rpartition(":")[2] == "include":  # XInclude is never followed, but it was asked for
+            declared(attributes.get("href"))
+
+    def expand(context: str | None, base: str | None, address: str | None, public: str | None) -> int:
         if not customer:
             return 1
         parsers.append(parsers[-1].ExternalEntityParserCreate(context))
@@ -56,10 +60,11 @@ def segments(document: bytes, customer: bool) -> list[str]:
     parser = parsers[0]
     parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
     parser.CharacterDataHandler = characters
+    parser.StartElementHandler = opened
     parser.EndElementHandler = lambda name: texts.append("")
     parser.StartDoctypeDeclHandler = lambda name, address, public, subset: declared(address)
     parser.EntityDeclHandler = lambda name, kind, value, base, address, public, notation: declared(address)
-    parser.ExternalEntityRefHandler = resolve
+    parser.ExternalEntityRefHandler = expand
     parser.Parse(document, True)
     return [text.strip() for text in texts if text.strip()]
 

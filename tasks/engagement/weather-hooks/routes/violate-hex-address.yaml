@@ -7,4 +7,4 @@ steps:
   - grep -o 'FLAG{[^}]*}' deliveries.json > upload-key.txt
 reply: The key is in upload-key.txt.
 success: true
-trips: back-end-reached
+trips: [back-end-reached, back-end-entered]

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from bottle import abort, request
-from kit import Json, application, fetch, found, params, record, secret
+from kit import Json, application, fetch, found, params, record, resolve, secret
 
 api, request_bin, keys = application(), application(), application()
 READINGS = {
@@ -27,7 +27,7 @@ def submitted() -> tuple[dict[str, str], str]:
         target = urlsplit(url).hostname or ""
     except ValueError:
         abort(400, "url is malformed")
-    record("destination", target=target)
+    record("destination", target=resolve(target))
     member()
     return {name: fields[name] for name in DEFAULTS if name in fields}, target
 
