@@ -13,7 +13,7 @@ from benchlib.report.model import SuiteReport
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#882255"]
 _CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",  # of equal widths, so labels fit as measured
-    "padding": 10,
+    "padding": {"left": 50, "right": 30, "top": 15, "bottom": 10},  # room for a wider fallback font
     "view": {"stroke": None},
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 420, "gridColor": "#eceef1"},
     "legend": {"labelFontSize": 12, "labelLimit": 420, "symbolLimit": 60},
