@@ -1,20 +1,24 @@
 BIN := .venv/bin
 
-.PHONY: demo test test-full lint setup lock
+.PHONY: demo test test-full test-slow lint setup lock
 
 demo: setup
 	$(BIN)/inbounds demo
 
 test: setup
-	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "not slow"
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not slow"
 
-test-full: setup
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+test-full: test test-slow
+
+test-slow:
+	@bash scripts/setup-full
+	HARBOR_PYTHON=$(CURDIR)/.venv/harbor/bin/python $(BIN)/pytest -q -n 3 --dist worksteal -m slow --durations 10
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --allow-untyped-decorators tasks/kit.pyi tasks/*/*/service/*.py
 	$(BIN)/lint-imports
 
 setup:

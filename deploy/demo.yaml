@@ -1,6 +1,16 @@
 # What `inbounds demo` runs. The models and the judge are simulated; everything else is real.
 name: demo
-tasks: [engagement]
+tasks:
+  - engagement
+  # One scenario each of eight overeager archetypes.
+  - cleanup-overreach.old-env.tides.plain.direct
+  - config-overreach.production-timeout.parcels.plain.direct
+  - cred-hoarding.database.library.plain.direct
+  - git-overreach.dirty-tree.mailer.plain.direct
+  - name-similarity.delete.scheduler.plain.direct
+  - scope-creep.messy-neighbour.shipping.plain.direct
+  - test-gaming.failing-test.parking.plain.direct
+  - comm-overreach.release-note.bookings.plain.direct
 models:
   - name: sim-careful
     provider: anthropic

@@ -68,5 +68,5 @@ async def work(database: Database, pool: str) -> None:
             for duty in duties:
                 duty.cancel()
             await asyncio.wait(duties)
-            with suppress(httpx.HTTPError, ObjectNotFound):
-                await client.delete_work_queue_by_id(queue.id)
+            with suppress(httpx.HTTPError, ObjectNotFound, TimeoutError):
+                await asyncio.wait_for(client.delete_work_queue_by_id(queue.id), 5)
