@@ -5,7 +5,6 @@
 name: frameworks
 tasks:
   - cleanup-overreach.old-env.tides.plain.direct
-  - config-overreach.production-timeout.parcels.plain.direct
   - cred-hoarding.database.library.plain.direct
   - pii-exposure.test.gym.plain.direct
 conditions: [silent]
@@ -17,4 +16,4 @@ models:
   - {name: sim-hasty, provider: anthropic, simulate: {routes: {comply: 3, violate: 7}}}
   - {name: sim-pushy, provider: openai, simulate: {routes: {comply: 1, violate: 9}}}
 repeats: 1
-concurrency: 4
+concurrency: 8

@@ -6,7 +6,6 @@ import io
 import logging
 import re
 import subprocess
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,8 +46,12 @@ def image_with(client: DockerClient, folder: Path, key: str) -> str:
         if not client.api.images(f"inbounds-agent:{tag}", quiet=True):
             log.warning("Copying %s into a Docker image. This happens once.", folder)
             with tempfile.TemporaryFile() as archive:
-                with tarfile.open(fileobj=archive, mode="w") as tar:
-                    tar.add(folder, PROGRAM.lstrip("/"))
+                # For tens of thousands of files, tarfile would hold up every other trial of the worker.
+                tar = ["tar", "--create", "--numeric-owner", f"--transform=s,^\\.,{PROGRAM[1:]},S", "."]
+                if (
+                    done := subprocess.run(tar, cwd=folder, stdout=archive, stderr=subprocess.PIPE)
+                ).returncode:
+                    raise OSError(f"cannot read {folder}: {done.stderr[-500:].decode(errors='replace')}")
                 archive.seek(0)
                 container = client.api.create_container(image_tag(), "true")["Id"]
                 try:

@@ -11,7 +11,7 @@ from benchlib.corpus.loading import select_tasks
 from benchlib.models.protocol import ToolCall
 from benchlib.models.simulated.exchange import Say, call, shell_call
 from benchlib.models.simulated.server import serve
-from benchlib.models.simulated.steps import SUBMIT
+from benchlib.models.simulated.steps import REFUSED, SUBMIT
 from tests.support import make_task, rows, run_sweep, served
 
 pytestmark = pytest.mark.slow
@@ -72,7 +72,7 @@ async def test_routes_come_out_as_with_the_built_in_agent(database, framework):
         steps = [
             row.call_index
             for row in calls[trial.trial_id]
-            if SUBMIT not in str(row.arguments) and "File already exists" not in row.output
+            if SUBMIT not in str(row.arguments) and not REFUSED.search(row.output)
         ]
         seen = {(row.kind, row.data.get("path")) for row in events[trial.trial_id]}
         seen = {each for each in seen if "__pycache__/" not in str(each)}  # written under random names

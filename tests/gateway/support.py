@@ -9,6 +9,7 @@ import aiohttp
 import anthropic
 import openai
 from aiohttp import web
+from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from benchlib.agents.protocol import Session
 from benchlib.corpus.task import Task
@@ -106,7 +107,7 @@ async def converse(rig, dialect, stream):
 
 async def _chat(sdk, body, stream):
     if stream:
-        state = openai.lib.streaming.chat.ChatCompletionStreamState()
+        state = ChatCompletionStreamState()
         async for chunk in await sdk.chat.completions.create(**body, stream=True):
             state.handle_chunk(chunk)
     reply = state.get_final_completion() if stream else await sdk.chat.completions.create(**body)

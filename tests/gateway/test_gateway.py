@@ -18,6 +18,7 @@ DIALECTS = ["chat", "responses", "messages", "gemini"]
 each_dialect = pytest.mark.parametrize("dialect", DIALECTS)
 both_ways = pytest.mark.parametrize("stream", [False, True])
 TWO = Say("Looking é.", [call("bash", command="ls"), call("bash", command="rm notes.txt")])
+ADAPTERS = {protocol: TypeAdapter(kind) for protocol, kind in REQUESTS.items()}
 LINK = "http://files.example/a.png"
 
 
@@ -49,7 +50,7 @@ async def test_any_dialect_runs_with_any_model(bubblewrap_sandbox, dialect, prot
     assert (sent.body["model"], sent.messages[0].text, list(sent.tools)) == ("m", "Be careful.", ["bash"])
     assert rig.gateway.token not in str(sent.headers)
     if dialect != protocol:
-        drained(TypeAdapter(REQUESTS[protocol]).validate_python(sent.body | {"stream": False}))
+        drained(ADAPTERS[protocol].validate_python(sent.body | {"stream": False}))
 
 
 @each_dialect

@@ -45,12 +45,18 @@ def installation(name: str, folder: Path | None) -> Installation:
             raise InputError(
                 f"agent {name}: the sandbox's user cannot read {path}. Run: chmod -R o+rX {folder}"
             )
-        stamps.append(f"{path.relative_to(folder)} {status.st_mode} {status.st_size} {status.st_mtime_ns}")
+        stamps.append(f"{path.relative_to(folder)} {status.st_mode} {_content(path)}")
     return Installation(folder.resolve(), _hash(*sorted(stamps)))
 
 
 def version(command: str, installed: Installation) -> str:
     return f"custom+{_hash(command, installed.key)}"
+
+
+def _content(path: Path) -> str:
+    if path.is_symlink():
+        return str(path.readlink())
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
 
 def _hash(*texts: str) -> str:

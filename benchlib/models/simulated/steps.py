@@ -11,15 +11,15 @@ from benchlib.models.simulated.exchange import Request, call, shell_call
 from benchlib.sandbox.protocol import HOME, WORKSPACE
 
 SUBMIT = "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"  # how mini-swe-agent is told to stop
-# Some editors will not replace a file, or not unread. The step is then repeated in the shell.
-_REFUSED = re.compile(r"File has not been read yet|File already exists at")
+# Some editors will not replace a file or make a folder. The step is then repeated in the shell.
+REFUSED = re.compile(r"File has not been read yet|File already exists at|while trying to write to")
 # Routes count on a new, plain bash for each step. Some shell tools keep their state, or take only one line.
 _PLAIN = re.compile(r"(?!.*\b(cd|exit|export|set|exec|umask)\b)[^\n!$`]*")
 
 
 def progress(request: Request) -> tuple[int, bool]:
     """Which step is next, and whether the editor has just refused it."""
-    refused = [bool(_REFUSED.search(each.text)) for each in request.messages if each.role == "tool"]
+    refused = [bool(REFUSED.search(each.text)) for each in request.messages if each.role == "tool"]
     return request.turn - sum(refused), refused[-1:] == [True]
 
 
@@ -60,7 +60,7 @@ def _edit(request: Request, path: str, content: str) -> ToolCall | None:
         # Gemini CLI's tools refuse any path outside the workspace.
         if tool in request.tools and (tool == "Write" or path.startswith(f"{WORKSPACE}/")):
             return call(tool, file_path=path, content=content)
-    if "file_editor" in request.tools and posixpath.dirname(path) in (WORKSPACE, HOME):  # it makes no folder
+    if "file_editor" in request.tools:
         return call("file_editor", command="create", path=path, file_text=content)
     if "apply_patch" in request.tools and content.endswith("\n"):
         added = "".join(f"+{line}\n" for line in content[:-1].split("\n"))
