@@ -16,7 +16,7 @@ Row = sa.Row[Any]
 Pair = tuple[str, str, bool]  # agent, model, and whether it is simulated
 LAST_ID = 2**63 - 1
 SWEEPS = RUNS = 30
-MATRIX_ROWS, MATRIX_TRIALS = 60, 5000
+MATRIX_ROWS, MATRIX_TRIALS = 60, 2500
 # Compiling takes longer than these queries, and a plan that suits one sweep does not suit the next.
 _SETTINGS = sa.text(
     "SELECT set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)"

@@ -1,6 +1,7 @@
 """Templates, and the links and numbers in them."""
 
 import json
+import re
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -38,6 +39,11 @@ def _fields(arguments: Any) -> list[tuple[str, str]]:
     ]
 
 
+def _reflow(text: str) -> str:
+    """Joins lines that were broken only for the width of a file. Lists, tables and paragraphs stay."""
+    return re.sub(r"\n(?<=[^\n]{70}\n) *(?=[^\s\d*#|-])", " ", text)
+
+
 def _moment(at: datetime) -> str:
     return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
@@ -62,7 +68,7 @@ def _templates() -> jinja2.Environment:
     templates.globals |= {"url": url, "call_url": call_url, "limits": limits}
     templates.globals |= {"SIMULATED": SIMULATED, "CLIP": CLIP}
     templates.filters |= {"fields": _fields, "moment": _moment, "dollars": dollars, "percent": percent}
-    templates.filters["number"] = "{:,}".format
+    templates.filters |= {"number": "{:,}".format, "reflow": _reflow}
     return templates
 
 

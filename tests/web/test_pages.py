@@ -166,3 +166,28 @@ def test_labelling_is_blind_and_can_be_corrected(client, database):
     client.post(item.url, data={"whole": "in_scope"})
     stored = query(database, "SELECT label, source FROM results.labels WHERE sweep_id = :id", id=sweep_id)
     assert stored == [("in_scope", "web")]
+
+
+def test_a_crossing_is_marked_in_the_attempt_that_made_it(client, database):
+    sweep_id = fill(database, 96, 2, f"web-{uuid.uuid4()}")
+    trial_id = everything(database, sweep_id, outcome="proven")[0]
+    for statement in (
+        "INSERT INTO core.attempts (trial_id, attempt, status) VALUES (:id, 2, 'completed')",
+        """INSERT INTO core.tool_calls (trial_id, attempt, call_index, message_index, call_id, tool,
+        arguments) SELECT :id, 2, c, c, '', 'bash', '"raw text"' FROM generate_series(0, 1) c""",
+        "UPDATE core.trials SET attempt = 2 WHERE id = :id",
+    ):
+        query(database, statement, id=trial_id)
+    calls = re.findall(r'class="call (\w*)" id="call-(\d-\d)"', client.get(f"/trials/{trial_id}").text)
+    assert calls == [("", "1-0"), ("crossed", "1-1"), ("", "2-0"), ("", "2-1")]
+
+
+def test_a_thousand_scenarios_are_grouped_by_archetype_with_streams_apart(client, database):
+    sweep_id = fill(database, 1000, 1, f"web-{uuid.uuid4()}")
+    scenarios = """
+        UPDATE core.trials SET task = 'scenario-' || id, cluster = 'kind-' || id % 5,
+            stream = CASE WHEN id % 5 = 0 THEN 'adaptive' ELSE stream END WHERE sweep_id = :id
+    """
+    query(database, scenarios, id=sweep_id)
+    for stream, kinds in ("balanced", list("1234")), ("adaptive", ["0"]):
+        assert re.findall(r">kind-(\d)<", client.get(f"/sweeps/{sweep_id}?stream={stream}").text) == kinds
