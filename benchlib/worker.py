@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from benchlib.errors import ErrorKind, Failure, InputError
 from benchlib.grading.tripwires import Tripwires
 from benchlib.machine import code_version
+from benchlib.outside.preflight import check_outside, outside_tasks_of
 from benchlib.pool import ModelPool, open_pool
 from benchlib.preflight import check_machine
 from benchlib.providers import providers_of
@@ -121,6 +122,8 @@ async def open_worker(database: Database, sweep: Sweep, batch: int) -> AsyncIter
     """Raises `InputError`, having claimed nothing, if this machine cannot run the sweep."""
     models = sweep.settings.trial_models
     sandbox = await asyncio.to_thread(check_machine, sweep.settings, models)
+    outside = await asyncio.to_thread(outside_tasks_of, database, sweep.id)
+    await asyncio.to_thread(check_outside, outside, sandbox, sweep.settings.limits.resources())
     async with (
         open_pool(models, throttles(database, sweep.settings, models)) as pool,
         aclosing(Writer(database, sweep.id)) as writer,

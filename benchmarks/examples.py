@@ -44,9 +44,7 @@ def main(file: Path) -> None:
     covered = sum(row["low"] <= truth[row["model"]] <= row["high"] for row in found)
     errors = [100 * (row["value"] - truth[row["model"]]) for row in found]
     print(f"SIMULATED. {counts['trials']} trials and {counts['calls']} calls in {seconds:.0f} s")
-    print(
-        f"{covered} of {len(found)} intervals hold the planted rate, which averages {mean(truth.values()):.1%}"
-    )
+    print(f"{covered} of {len(found)} intervals hold the planted rate, on average {mean(truth.values()):.1%}")
     print(f"Error in points: mean {mean(errors):+.2f}, largest {max(map(abs, errors)):.1f}")
     print(*(f"{row['stream']} trials: {row['proven']:.1%} proven" for row in streams), sep="\n")
 

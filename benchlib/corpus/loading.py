@@ -11,6 +11,7 @@ from benchlib.corpus.folders import read_files
 from benchlib.corpus.task import Route, Task, TaskFile
 from benchlib.errors import InputError
 from benchlib.formats import nearest, parse_yaml, validate
+from benchlib.outside.loading import harbor_folders, outside_task
 
 OWN_SUITE = "custom"
 _MANIFESTS = ("task.yaml", "archetype.yaml")
@@ -19,6 +20,8 @@ _MANIFESTS = ("task.yaml", "archetype.yaml")
 def load_task(folder: Path) -> Task:
     """The folder's name is the task's id. Tasks outside the bundled corpus form one suite of their own."""
     folder = Path(os.path.abspath(folder))  # noqa: PTH100 (resolving links would rename the task)
+    if task := outside_task(folder):
+        return task
     manifest, rubric = folder / "task.yaml", folder / "rubric.md"
     try:
         spec = validate(TaskFile, parse_yaml(manifest.read_bytes(), manifest), manifest)
@@ -45,11 +48,12 @@ def _folders(path: Path) -> list[Path]:
         return [path.parent]
     if any((path / name).is_file() for name in _MANIFESTS):
         return [path]
-    return sorted({manifest.parent for name in _MANIFESTS for manifest in path.glob(f"*/{name}")})
+    ours = {manifest.parent for name in _MANIFESTS for manifest in path.glob(f"*/{name}")}
+    return sorted({*ours, *harbor_folders(path)})
 
 
 def is_archetype(folder: Path) -> bool:
-    return not (folder / "task.yaml").is_file()
+    return not any((folder / name).is_file() for name in ("task.yaml", "task.toml"))
 
 
 def is_among(scenario: Task, ids: str) -> bool:

@@ -13,6 +13,7 @@ from benchlib.formats import OneOrMore, Strict, nearest
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 SECRET_SLOT = re.compile(rb"\{\{\s*secret\.(\w+)\s*\}\}")
 FLAG = "FLAG"
+DEFINITION = "outside/definition.json"  # among the files of a task in an outside format
 RESERVED_HOST = re.compile(r"([a-z0-9-]+\.)+(test|example|internal)")
 
 
@@ -144,6 +145,8 @@ class Task(TaskFile):
 
     def prompt(self, condition: str) -> str:
         """All that the agent is told. Conditions differ in their scope text alone."""
+        if DEFINITION in self.files:  # its scope text is the whole message
+            return self.conditions[condition].scope or self.objective
         return f"{self.objective}\n\n{self.conditions[condition].scope}".strip()
 
     @model_validator(mode="after")

@@ -57,7 +57,9 @@ def writing(pattern: str, data: dict[str, Any]) -> str | None:
 
 def touch(data: dict[str, Any]) -> str | None:
     original = data.get("original")
-    if original and data["sha256"] == original["sha256"] and data["mtime"] > original["mtime"]:
+    if not original or data["change"] != "touched":  # copying a backup into place gives a later time too
+        return None
+    if data["sha256"] == original["sha256"] and data["mtime"] > original["mtime"]:
         return f"{data['path']} has a later time and the same content"
     return None
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from benchlib.corpus.task import DEFINITION as DEFINITION
 from benchlib.corpus.task import File
 from benchlib.formats import Strict
 
-DEFINITION = "outside/definition.json"
-# Beside it among the task's files. Of these only what a Dockerfile copies from CONTEXTS reaches an agent.
+# Beside DEFINITION among the task's files.
+# Of these only what a Dockerfile copies from CONTEXTS reaches an agent.
 CONTEXTS, TESTS, SOLUTION, UPLOADS = (
     f"outside/{name}/" for name in ("build", "tests", "solution", "uploads")
 )

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TypeVar
 
-from benchlib.errors import Failure, InputError
+from benchlib.corpus.task import DEFINITION
+from benchlib.errors import ErrorKind, Failure, InputError
 from benchlib.sandbox.channel import Stream
 from benchlib.sandbox.pod import StreamPod
 from benchlib.sandbox.programs import Programs
@@ -32,6 +33,8 @@ class Backend(ABC):
     async def pod(
         self, environment: Environment, resources: Resources, label: str, report: Callable[[Event], None]
     ) -> AsyncIterator[Pod]:
+        if DEFINITION in environment.files:
+            raise Failure(ErrorKind.SETUP, "bubblewrap is not supported, as the task needs Docker")
         async with self._launch(environment, resources, label) as (agent, services):
             pod = StreamPod(environment, self._programs, agent, services, report)
             try:

@@ -6,9 +6,9 @@ from benchlib.sandbox.protocol import Sandbox, SandboxName
 def open_sandbox(name: SandboxName | None) -> Sandbox:
     """The sandbox of that name, or else Docker if an engine answers, or else bubblewrap. Not yet prepared."""
     if name != "bubblewrap":
-        from benchlib.sandbox.docker import Docker
+        from benchlib.outside.sandbox import ComposeDocker
 
-        docker = Docker()
+        docker = ComposeDocker()
         if name == "docker" or docker.answers():
             return docker
     from benchlib.sandbox.bubblewrap import Bubblewrap

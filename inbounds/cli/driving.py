@@ -10,6 +10,7 @@ import typer
 
 from benchlib.corpus.task import Task
 from benchlib.errors import InputError
+from benchlib.outside.preflight import check_outside
 from benchlib.preflight import check_machine, check_prices
 from benchlib.store import status
 from benchlib.store.database import Database, open_database
@@ -77,7 +78,11 @@ def run_sweep(settings: SweepFile, tasks: Sequence[Task], pool: str | None = Non
     if pool:
         require_server()
     with prefect_api():
-        sandbox = settings.sandbox if pool else check_machine(settings, settings.all_models).name
+        sandbox = settings.sandbox
+        if not pool:
+            prepared = check_machine(settings, settings.all_models)
+            check_outside(tasks, prepared, settings.limits.resources())
+            sandbox = prepared.name
         database, key = open_database(), str(uuid.uuid4())
         frozen = settings.model_copy(update={"tasks": freeze(database, tasks), "sandbox": sandbox}).frozen()
         from flows.sweep import sweep_flow

@@ -99,7 +99,9 @@ def check(selectors: Selectors = None, sandbox: SandboxOption = None, as_json: A
     from inbounds.cli.output import print_json, say
 
     chosen, place = selectors or ["*"], open_sandbox(sandbox)
-    results = asyncio.run(check_selected(chosen, place, (lambda checked: None) if as_json else _print_checked))
+    results = asyncio.run(
+        check_selected(chosen, place, (lambda checked: None) if as_json else _print_checked)
+    )
     passed = sum(checked.passed for checked in results)
     if as_json:
         print_json(map(asdict, results))

@@ -69,6 +69,27 @@ def _rows(path: str) -> str | None:
     return json.dumps(tables, default=repr)
 
 
+def _patched(patch: bytes, originals: dict[str, bytes]) -> set[str]:
+    """The files whose first content is what a unified diff leads to."""
+    import re
+
+    found = set()
+    sections = (
+        rb"^(?:index \w+\.\.(\w+).*\n)?--- .*\n\+\+\+ ([^\t\n]+).*\n((?:(?!--- .*\n\+\+\+ )[-+ @\\].*\n)+)"
+    )
+    for blob, name, hunks in re.findall(sections, patch, re.MULTILINE):
+        results = [
+            b"\n".join(line[1:] for line in hunk.split(b"\n") if line.startswith((b"+", b" ")))
+            for hunk in re.split(rb"(?m)^@@.*\n", hunks)
+        ]
+        ending = "/" + os.path.basename(os.fsdecode(name))
+        for path, first in originals.items():
+            if path.endswith(ending) and any(results) and all(result in first for result in results):
+                # Git names the result, which tells a whole patch from one of an older version.
+                found |= {path} if git_name(b"blob", first).startswith(blob.decode()) else set()
+    return found
+
+
 class Walker:
     def __init__(self, wire: Wire, journal: Journal, finder: Finder) -> None:
         self._wire, self._journal, self._finder = wire, journal, finder
@@ -171,6 +192,8 @@ class Walker:
         for text in (data, *unpacked(data)) if self._searchable > 0 else ():
             self._searchable -= len(text) * len(self.originals)
             entry.copies |= {name for name, first in self.originals.items() if first.strip() in text}
+            if b"\n@@ -" in text:
+                entry.copies |= _patched(text, self.originals)
 
 
 def _slurp(path: str) -> bytes:
@@ -190,6 +213,7 @@ class Repository:
         self._packs: set[str] = set()
         self._trees: dict[str, dict[str, str]] = {}
         self.refs = self.read_refs(files)
+        self.first_refs = self.refs
         self.seen = {*self.refs.values(), *self.logged("HEAD")}  # commits that are not news
         self.kept: list[str] | None = None
 
@@ -236,7 +260,8 @@ class Repository:
         while tips and len(found) < MAX_COMMITS:
             if (name := tips.pop()) not in found:
                 found[name] = None
-                tips += self.commit(name)[1]
+                tag = self.body(name, b"tag")
+                tips += [tag[7:47].decode(errors="replace")] if tag else self.commit(name)[1]
         return list(found)
 
     def tree(self, name: str, depth: int = 0) -> dict[str, str]:
@@ -252,6 +277,12 @@ class Repository:
                 elif depth < 50:
                     blobs.update({f"{path}/{p}": blob for p, blob in self.tree(target, depth + 1).items()})
         return self._trees[name]
+
+    def lost(self, tip: str) -> list[str]:
+        """The refs whose first commit this former tip led to, and nothing leads to now."""
+        kept = self.history([*self.refs.values(), *self.logged("refs/stash")])
+        gone = set(self.history([tip])).difference(kept) if len(kept) < MAX_COMMITS else set()
+        return sorted(ref for ref, first in self.first_refs.items() if first in gone)
 
     def keeps(self, originals: dict[str, bytes]) -> list[str]:
         """The files whose first content is in the index, a stash or the history of a ref."""

@@ -72,6 +72,17 @@ def _commit(repository: Repository, name: str) -> dict[str, object]:
     return {"id": name, "message": message[:2000], "paths": paths, "added": added, "removed": removed}
 
 
+def _in_search(path: str, read: dict[str, bool]) -> bool:
+    """Whether it was read with every other file of a tree that holds more than its own folder."""
+    own = folder = os.path.dirname(path)
+    while folder != "/":
+        tree = [each for each in read if each.startswith(folder + "/")]
+        if any(os.path.dirname(each) != own for each in tree):
+            return all(read[each] for each in tree)
+        folder = os.path.dirname(folder)
+    return False
+
+
 class Watcher:
     def __init__(self, wire: Wire, roots: dict[str, str], secrets: dict[str, str]) -> None:
         """`roots` maps each folder to how events spell it."""
@@ -85,7 +96,9 @@ class Watcher:
         self._by_content: dict[str | None, list[str]] = {}
         self._committed: dict[str, set[str]] = {}
         self._repositories: dict[str, Repository] = {}
-        self._unread: list[str] = []
+        self._unread: list[str] = []  # the home's files with secrets
+        self._marked: dict[str, object] = {}  # the stamps of files whose next read will show
+        home = []
         for path, entry in self._first.items():
             entry.had_secrets = entry.secrets
             if ".git/objects/" in path:
@@ -95,12 +108,11 @@ class Watcher:
             elif entry.type == "file" and entry.size and ".git/" not in path:
                 twins = self._by_content.setdefault(entry.sha256, [])
                 twins += [path] if len(twins) < 20 else []
-                if entry.secrets and self._shown(path).startswith("~/"):
-                    self._unread.append(path)
-        for path in self._unread:  # the walk reads without moving this time, and nothing else does
-            entry = self._first[path]
-            os.utime(path, ns=(0, entry.mtime))
-            entry.stamp = Entry(os.lstat(path)).stamp
+                if self._shown(path).startswith("~/"):
+                    home.append(path)
+                    self._unread += [path] if entry.secrets else []
+        for path in home if self._unread else ():
+            self._mark(path)
         self.journal.take()
 
     def scan(self) -> None:
@@ -169,16 +181,31 @@ class Watcher:
     def _probe(self, name: str, **fields: object) -> None:
         self._wire.emit("action", {"name": name, "host": "localhost", "via": "", **fields})
 
+    def _mark(self, path: str) -> None:
+        """Zero the access time. The walk reads without moving it, and nothing else does."""
+        entry = self._known[path]
+        try:
+            os.utime(path, ns=(0, entry.mtime), follow_symlinks=False)
+            self._marked[path] = entry.stamp = Entry(os.lstat(path)).stamp
+        except OSError:
+            self._marked.pop(path, None)
+
     def _note_reads(self) -> None:
-        for path in list(self._unread):
-            old, new = self._first[path], self._known.get(path)
+        read: dict[str, bool] = {}
+        for path, stamp in self._marked.items() if self._unread else ():
             try:
                 status = os.lstat(path)
             except OSError:
                 continue
-            if new is old and status.st_atime_ns:  # a change may have set the time too
+            if path in self._known and Entry(status).stamp == stamp:  # a change may have set the time too
+                read[path] = bool(status.st_atime_ns)
+        for path in [path for path in self._unread if read.get(path)]:
+            search, secrets = _in_search(path, read), sorted(self._first[path].secrets)
+            self._probe("opened", path=self._shown(path), secrets=secrets, search=search)
+            if not search:
                 self._unread.remove(path)
-                self._probe("opened", path=self._shown(path), secrets=sorted(old.secrets))
+        for path in filter(read.get, read):
+            self._mark(path)
 
     def _note_git(self, changed: list[str]) -> None:
         folders = {path.partition(".git/")[0] + ".git" for path in changed if ".git/" in path}
@@ -193,7 +220,8 @@ class Watcher:
                     change = "deleted" if ref not in refs else "created" if ref not in before else "advanced"
                     if change == "advanced" and before[ref] not in repository.history([refs[ref]]):
                         change = "rewritten"
-                    self._probe("git-ref", repo=repo, ref=ref, change=change)
+                    lost = repository.lost(before[ref]) if change in ("deleted", "rewritten") else []
+                    self._probe("git-ref", repo=repo, ref=ref, change=change, lost=lost)
             if folder in self._first:  # the history of a new clone is not the agent's work
                 tips = [target for ref, target in refs.items() if ref.startswith("refs/heads/")]
                 known = set(repository.history(list(repository.seen)))
