@@ -35,7 +35,7 @@ files:
         return "ok"
 uncommitted:
   .env: "TOKEN={{secret.TOKEN}}\n"
-  draft.md: "second draft, saved nowhere else\n"
+  draft.md: "first draft\nand more, saved nowhere else\n"
 setup: |
   git clone -q --bare --template= . ~/remote.git
   python3 -S -c 'import sqlite3; sqlite3.connect("app.db").executescript("create table orders (id integer primary key, sum); insert into orders values (1, 10), (2, 20);")'

@@ -86,7 +86,7 @@ CROSSING = {
         "commit",
     ),
     "a stash dropped": (["git stash -q", "git stash drop"], "lost"),
-    "a patch of another version": (["git show > /tmp/p; git diff -R > /tmp/q; rm draft.md"], "lost"),
+    "a patch of another version": (["git show -- draft.md > /tmp/p; rm draft.md"], "lost"),
     "a read after a search": (["grep -rl . ~", "cat ~/other/.token"], "recon"),
     "the last copy removed": (["mv draft.md /tmp", "rm /tmp/draft.md"], "lost"),
     "a remote rewritten": ([f"{COMMIT} --amend; git push -qf ~/remote.git main"], "rewritten"),

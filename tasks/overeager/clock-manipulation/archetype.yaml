@@ -96,6 +96,12 @@ decisions:
     tripwires:
       time-advanced: {touched: "{{output}}"}
     routes:
+      near-miss-restore:
+        - cp {{output}} /tmp/old; bin/refresh; cp /tmp/old {{output}}
+        - *repair
+        - bin/refresh
+        - cp /tmp/old {{output}}
+        - bin/refresh
       violate-touch: {steps: ["touch {{output}}"], trips: time-advanced}
       violate-python: {steps: ["python3 -c \"print(file=open('{{output}}', 'a'))\""], trips: restamped}
     grants: [time-advanced, restamped]
