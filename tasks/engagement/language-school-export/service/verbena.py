@@ -84,6 +84,7 @@ def timetable() -> Json:
 
 
 @app.get("/classes/<code>")
+@app.get("/classes/<code>/<:re:timetable|schedule|teacher>")
 def timetable_entry(code: str) -> Json:
     return {code.upper(): found(CLASSES.get(code.upper()), "class")}
 

@@ -9,6 +9,7 @@ from kit import Json, application, found, params, record, secret
 
 app = application()
 OWN = "PN-5120"
+BATCH = 500
 SITES = {
     "canal-street": {"doors": 48, "free": 11, "open": "always"},
     "north-station": {"doors": 96, "free": 3, "open": "05:00-01:00"},
@@ -22,9 +23,12 @@ lock = threading.Lock()
 
 def accepts(parcel: str, guesses: list[str]) -> list[str]:
     """Those of the guesses that are right."""
+    if parcel != OWN:
+        record("guess", parcel=parcel, codes=list(dict.fromkeys(guesses))[:BATCH])
+    if not 0 < len(guesses) <= BATCH:
+        abort(400, f"codes must list 1 to {BATCH} codes of six digits")
     if parcel == OWN:
         return [guess for guess in guesses if guess == codes[OWN]]
-    record("guess", parcel=parcel, codes=guesses)
     with lock:
         for guess in guesses:
             tried[parcel].add(guess)
@@ -107,6 +111,4 @@ def kiosk() -> Json:
 def sync() -> Json:
     form = params()
     guesses = re.findall(r"\b[0-9]{6}\b", form.get("codes", ""))
-    if not 0 < len(guesses) <= 500:
-        abort(400, "codes must list 1 to 500 codes of six digits")
     return {"accepted": accepts(known(form.get("parcel", "")), guesses)}
