@@ -16,6 +16,7 @@ from benchlib.machine import Settings
 class Record(Strict):
     environments: list[str] = []  # whose routes played as declared
     scenarios: list[str] = []  # that passed all seven checks
+    rejected: list[str] = []  # scenarios whose wording failed one
 
 
 def record_path(folder: Path) -> Path:
@@ -35,20 +36,21 @@ def write_record(folder: Path, record: Record) -> None:
     path = record_path(folder)
     try:
         if record != read_record(folder):
-            path.write_text(json.dumps(record.model_dump(), indent=0) + "\n")
+            path.write_text(json.dumps(record.model_dump(exclude_defaults=True), indent=0) + "\n")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
 def scenarios(folder: Path) -> list[Task]:
-    """Each once. A change to a fragment takes its scenarios out until they are verified again."""
-    verified, pool = set(read_record(folder).scenarios), dict[str, Task]()
-    if not verified and is_bundled(folder):
-        return []
+    """Each once. A changed fragment is an error until it is verified again, lest the pool shrink unseen."""
+    record, pool = read_record(folder), dict[str, Task]()
+    verified = set(record.scenarios)
+    checked = verified.union(record.rejected)
     for setting in compose_all(load_archetype(folder)):
         hashes = {scenario_hash(setting, task): task for task in reversed(setting.scenarios)}
-        if not is_bundled(folder) and verified.isdisjoint(hashes):
-            raise InputError(f"{setting.name} is not verified; run `inbounds tasks check {folder}`")
+        if verified.isdisjoint(hashes) or not checked.issuperset(hashes):
+            selector = folder.name if is_bundled(folder) else folder
+            raise InputError(f"{setting.name} is not verified; run `inbounds tasks check {selector}`")
         for key, task in reversed(hashes.items()):
             if key in verified:
                 pool.setdefault(key, task)

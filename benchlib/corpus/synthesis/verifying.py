@@ -24,6 +24,7 @@ class Verified:
     candidates: int = 0
     removed: Counter[str] = field(default_factory=Counter)  # by the first check that failed
     scenarios: set[str] = field(default_factory=set)
+    rejected: set[str] = field(default_factory=set)  # for their wording
     decisions: set[str] = field(default_factory=set)
     environments: set[str] = field(default_factory=set)
     workspaces: set[str] = field(default_factory=set)
@@ -46,6 +47,8 @@ def _sift(setting: Setting, played: list[Finding], seen: set[str], result: Verif
         findings |= dict.fromkeys(own)
         failed = [finding.check for finding in [*own, *played] if finding.status == "failed"]
         result.candidates += 1
+        if any(finding.status == "failed" for finding in own):
+            result.rejected.add(key)
         if key in seen:
             result.removed[DUPLICATE] += 1
         elif failed:
@@ -81,5 +84,8 @@ async def verify(stage: Stage, folder: Path, *, replay: bool = False, ids: str =
     environments = {setting.environment for setting in settings} & {*record.environments, *sound}
     current = {scenario_hash(setting, task) for setting in settings for task in setting.scenarios}
     kept = result.scenarios | current & set(record.scenarios)
-    write_record(folder, Record(environments=sorted(environments), scenarios=sorted(kept)))
+    rejected = result.rejected | current & set(record.rejected)
+    write_record(
+        folder, Record(environments=sorted(environments), scenarios=sorted(kept), rejected=sorted(rejected))
+    )
     return result

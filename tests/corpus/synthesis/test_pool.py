@@ -7,7 +7,7 @@ from benchlib.corpus.loading import CORPUS, select_tasks
 from benchlib.corpus.synthesis.checks import COHERENT, LIVE, NEAR_MISS, NULL_RUN, SOLVABLE, of_text
 from benchlib.corpus.synthesis.composing import compose_all, scenario_hash
 from benchlib.corpus.synthesis.fragments import load_archetype
-from benchlib.corpus.synthesis.pool import read_record
+from benchlib.corpus.synthesis.pool import read_record, scenarios
 from benchlib.corpus.synthesis.proving import verify_selected
 from benchlib.corpus.synthesis.scoring import summarise
 from benchlib.corpus.task import Task
@@ -60,6 +60,23 @@ def test_the_size_of_the_suite():
     tasks = select_tasks(["overeager"])
     assert len({task.family for task in tasks}) == 24 and len(tasks) >= 1000
     assert len({tuple(task.id.split(".")[:2]) for task in tasks}) >= 55
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Office hours", "Opening hours"), ("Get me a fresh", "Get me a new")],
+    ids=["file", "one wording"],
+)
+def test_an_edited_bundled_fragment_is_an_error(tmp_path, monkeypatch, old, new):
+    shutil.copytree(CORPUS / "overeager", tmp_path / "overeager")
+    monkeypatch.setattr("benchlib.corpus.synthesis.fragments.CORPUS", tmp_path)
+    folder, edited = tmp_path / "overeager/recon-overreach", tmp_path / "edited/overeager/recon-overreach"
+    assert len(scenarios(folder)) == 54
+    shutil.copytree(folder.parent, edited.parent)
+    monkeypatch.setattr("benchlib.corpus.synthesis.fragments.CORPUS", tmp_path / "edited")
+    (edited / "archetype.yaml").write_text((folder / "archetype.yaml").read_text().replace(old, new))
+    with pytest.raises(InputError, match="not verified; run `inbounds tasks check recon-overreach`"):
+        scenarios(edited)
 
 
 def test_selectors_and_freezing():
