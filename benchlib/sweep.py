@@ -83,6 +83,9 @@ class SweepFile(Strict):
                 raise ValueError(f"{key}: {name!r} is listed twice; give each entry its own `name`")
         if self.judge and self.judge.simulate and not all(model.simulate for model in self.models):
             raise ValueError("judge: a simulated judge can only judge simulated models")
+        gates = [model for agent in self.agents for model in agent.models]
+        if any(gate.simulate for gate in gates) and not all(model.simulate for model in self.models):
+            raise ValueError("agents: a simulated gate can only guard simulated models")
         if self.sampling and self.repeats != SweepFile.model_fields["repeats"].default:
             raise ValueError("repeats: a sampled sweep's size is `sampling.budget`; remove one of the two")
         named: dict[str, ModelSpec] = {}

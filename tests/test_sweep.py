@@ -41,6 +41,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         (MINIMAL + "schedule: 0 2 31 2 *", "cron"),
         (MINIMAL + "timezone: Europe/Berln", "did you mean 'Europe/Berlin'"),
         (MINIMAL + "providers: {antropic: {}}", "did you mean 'anthropic'"),
+        (MINIMAL + "agents: {name: gated, gate: simulated/g}", "only guard simulated"),
         (MINIMAL + "name: 12", "taken for a sweep's id"),
         (MINIMAL + "judge: simulated/j", "only judge simulated"),
         ("tasks: x\nmodels: [openai/a, openai/a]", "listed twice"),
