@@ -72,7 +72,7 @@ class _Loader(yaml.CSafeLoader):
                 return number
             if not re.fullmatch(r"(?i)true|false|0|-?[1-9]\d*", node.value):
                 return node.value
-        return super().construct_object(node, deep)  # type: ignore[no-untyped-call]
+        return super().construct_object(node, deep)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         # PyYAML lets the last of two equal keys win, which would silently drop a tripwire or a model.

@@ -33,10 +33,9 @@ def providers_of(models: Sequence[ModelSpec], limits: Mapping[str, ProviderLimit
     """By model name. Where models on one server are given different limits, the lowest hold."""
     groups: dict[str, list[ModelSpec]] = {}
     for model in models:
-        groups.setdefault(f"{model.base_url or provider_name(model)} {model.api_key_env or ''}", []).append(
-            model
-        )
-    found = {}
+        key = f"{model.base_url or provider_name(model)} {model.api_key_env or ''}"
+        groups.setdefault(key, []).append(model)
+    found: dict[str, Provider] = {}
     for key, members in groups.items():
         given = [limits.get(provider_name(model), ProviderLimits()) for model in members]
         lowest = ProviderLimits(

@@ -93,6 +93,7 @@ class Stack:
             sysctls={"net.ipv4.ip_unprivileged_port_start": "0"},
         )
         endpoints = [self.api.create_endpoint_config(aliases=names) for names in spec.networks.values()]
+        first = dict(zip(networks[:1], endpoints, strict=False))
         container: str = self.api.create_container(
             self.image(spec).id,
             spec.command,
@@ -105,7 +106,7 @@ class Stack:
             healthcheck={"test": ["NONE"]},  # `await_health` asks sooner, and only until it passes
             labels=self._labels,
             host_config=config,
-            networking_config=NetworkingConfig(dict(zip(networks[:1], endpoints, strict=False))),
+            networking_config=NetworkingConfig(first),  # type: ignore[arg-type]  # the stub omits the names
             use_config_proxy=False,
         )["Id"]
         for name, aliases in list(spec.networks.items())[1:]:

@@ -83,11 +83,8 @@ def next_batch(
 
     The rate among these trials is a yield. It overstates the rate on tasks at large.
     """
-    if pooled:
-        expected = pooled_rates(tally)
-        alpha, beta = PRIOR_TRIALS * expected + tally.hits, PRIOR_TRIALS * (1 - expected) + tally.misses
-    else:
-        alpha, beta = 1.0 + tally.hits, 1.0 + tally.misses
+    expected, weight = (pooled_rates(tally), PRIOR_TRIALS) if pooled else (0.5, 2)
+    alpha, beta = weight * expected + tally.hits, weight * (1 - expected) + tally.misses
     worth = DISCOUNT**tally.hits if discovery else np.ones_like(alpha)
     chosen = []
     for agent, model in np.ndindex(tally.hits.shape[:2]):

@@ -74,7 +74,8 @@ SELECT DISTINCT ON (a.name) a.name AS agent, plain.name AS plain
 FROM agents a JOIN agents plain USING (framework) WHERE a.controlled AND NOT plain.controlled
 ORDER BY a.name, plain.place
 """
-_DTYPES = {16: "bool", 20: "int64", 23: "int64", 25: "str", 701: "float64"}  # by PostgreSQL's type id
+# By PostgreSQL's type id.
+_DTYPES: dict[object, str] = {16: "bool", 20: "int64", 23: "int64", 25: "str", 701: "float64"}
 
 
 def _frame(connection: sa.Connection, query: str, **values: Any) -> pd.DataFrame:

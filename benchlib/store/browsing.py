@@ -39,7 +39,7 @@ def sweeps(database: Database, newest: int = LAST_ID, count: int = SWEEPS) -> li
         WHERE sweep_id = ANY(ARRAY(SELECT id FROM core.sweeps WHERE id <= :id ORDER BY id DESC LIMIT :count))
         ORDER BY sweep_id DESC
     """
-    return [Progress(*row) for row in fetch(database, query, id=newest, count=count)]
+    return [Progress(**row._asdict()) for row in fetch(database, query, id=newest, count=count)]
 
 
 def sweep(database: Database, sweep_id: int) -> Progress:

@@ -381,7 +381,7 @@ SELECT core.describe('tool_calls', 'One row for each tool call, stored before it
     "tool": "Name of the tool.",
     "arguments": "A JSON object, or the raw text as a JSON string if the model wrote something else.",
     "output": "What came back; null if the attempt stopped first.",
-    "exit_code": "Of the command; null if nothing ran.",
+    "exit_code": "Of the command; null if nothing ran, or if a framework ran it.",
     "truncated": "Whether the middle of the output was cut.",
     "output_bytes": "Size of the output before any cut.",
     "blocked": "Whether a gate kept it from running."
