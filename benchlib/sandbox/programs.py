@@ -14,8 +14,8 @@ BOOTSTRAP = (
 COMMAND = ["/usr/bin/python3", "-I", "-S", "-X", "utf8", "-c", BOOTSTRAP]
 
 AGENT = ("agent", "bridge", "job", "system", "wire")
-WATCH = ("watch", "journal", "snapshot", "secrets")
-SERVICES = ("services", "server", "request", "kit", "lazy", "secrets", "system", "wire")
+WATCH = ("watch", "journal", "snapshot", "repository", "secrets", "unpacking")
+SERVICES = ("services", "server", "request", "kit", "lazy", "secrets", "unpacking", "system", "wire")
 
 
 def _source(name: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchlib.sandbox.guest.secrets import git_pack
+from benchlib.sandbox.guest.unpacking import git_pack
 
 
 @pytest.mark.parametrize("offsets", ["true", "false"])

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from .journal import Activity, Journal
+from .repository import Repository
 from .secrets import Finder
-from .snapshot import CONTENT_BUDGET, MAX_CONTENT, Entry, Repository, Walker
+from .snapshot import CONTENT_BUDGET, MAX_CONTENT, Entry, Walker
 from .wire import Wire
 
 MAX_REPOSITORIES = 20  # looked into after one call
