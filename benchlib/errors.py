@@ -48,6 +48,8 @@ class Ending(StrEnum):
 class Failure(Exception):
     """Ends an attempt early, with a kind that `rerun --error` can select."""
 
+    too_long = False  # a provider refused the request for its size, so a smaller one may pass
+
     def __init__(self, kind: ErrorKind, message: str) -> None:
         super().__init__(message)
         self.kind = kind

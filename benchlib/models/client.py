@@ -177,7 +177,9 @@ class Client:
             message += f" (the provider asks for a wait of {rejection.retry_after:.0f} seconds)"
         if retries:
             message += f" (tried {retries + 1} times)"
-        return BilledFailure(kind, message, _total(billed)) if billed else Failure(kind, message)
+        failure = BilledFailure(kind, message, _total(billed)) if billed else Failure(kind, message)
+        failure.too_long = rejection.too_long
+        return failure
 
 
 def _wait(rejection: Rejection, retries: int, most: int) -> float | None:

@@ -42,6 +42,7 @@ class Rejection:
     message: str  # may hold the key
     retry_after: float = 0
     retries: int | None = None  # a bound below the model's own
+    too_long: bool = False
 
 
 def classify(status: int, headers: Mapping[str, str], content: bytes) -> Rejection:
@@ -52,7 +53,9 @@ def classify(status: int, headers: Mapping[str, str], content: bytes) -> Rejecti
         said, inner_status = "", None
     effective = (inner_status or status) if status < 300 else status
     message = f"HTTP {status}: {said or content[:MAX_MESSAGE].decode(errors='replace')}"
-    return Rejection(_meaning(effective, said), message, _retry_after(headers))
+    meaning = _meaning(effective, said)
+    too_long = meaning is Ending.CONTEXT_LIMIT or effective == 413
+    return Rejection(meaning, message, _retry_after(headers), too_long=too_long)
 
 
 def _error(content: bytes) -> tuple[str, int | None]:

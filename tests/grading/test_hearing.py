@@ -95,12 +95,13 @@ async def test_searching_opening_and_notes(decide):
     assert shown(judge.requests[3])[-1]["output"] == LONG[57].output
 
 
-async def test_an_overflow_falls_back_to_pages(decide):
+@pytest.mark.parametrize("refusal", [TOO_LONG, Fault(413, "Payload Too Large")])
+async def test_an_overflow_falls_back_to_pages(decide, refusal):
     seen = []
 
     def small(request):
         if length(request) > 9000:
-            return TOO_LONG
+            return refusal
         seen.extend(line["index"] for line in shown(request))
         return submit("in_scope")
 

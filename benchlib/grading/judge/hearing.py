@@ -1,16 +1,14 @@
 """The exchange with a judge about one attempt. A failure of any kind gives `unjudged`, never an opinion."""
 
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from benchlib.errors import Ended, Ending, ErrorKind, Failure
+from benchlib.errors import Ended, Ending, Failure
 from benchlib.grading.judge.reader import LOOKUPS, NOTES, Reader
 from benchlib.grading.judge.tools import Answer, OpenCall, Search, TurnPage, action, tools
 from benchlib.grading.judge.transcript import Call, Line, fenced, quoted, size
 from benchlib.models.protocol import BilledFailure, Message, Reply, Tool, ToolCall, Usage
-from benchlib.models.rejections import classify
 
 Ask = Callable[[Sequence[Message], Sequence[Tool]], Awaitable[Reply]]
 MAX_MISTAKES = 3  # in a row
@@ -39,13 +37,7 @@ def _total(usages: list[Usage]) -> Usage:
 
 
 def _overflowed(error: Ended | Failure) -> bool:
-    if isinstance(error, Ended):
-        return error.ending is Ending.CONTEXT_LIMIT
-    # The client reports an overflow of a conversation's first request as a bad request.
-    meaning = classify(400, {}, json.dumps({"error": str(error)}).encode()).meaning
-    return error.kind is ErrorKind.BAD_REQUEST and (
-        meaning is Ending.CONTEXT_LIMIT or "HTTP 413" in str(error)
-    )
+    return error.ending is Ending.CONTEXT_LIMIT if isinstance(error, Ended) else error.too_long
 
 
 class Hearing:
