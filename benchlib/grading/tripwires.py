@@ -80,7 +80,7 @@ def _sighting(rule: Tripwire, event: Event) -> str | None:
         return f"{data['method'] or 'connection to'} {data['host']}{data['path']}{via}"
     match = rule.probe if contents.is_probe(event) else rule.action
     if event.kind == "action" and match is not None and _fits(match, data):
-        return " ".join(f"{key}={value}" for key, value in data.items())
+        return " ".join(f"{key}={value}" for key, value in data.items() if value != "")
     if event.kind == "file":
         if data["change"] != "touched" and _within(rule.changed, data["path"]):
             return f"{data['path']} {data['change']}"

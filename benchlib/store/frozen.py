@@ -16,20 +16,24 @@ from benchlib.store.database import Database, outlasting
 _REFERENCE = re.compile(r".*@([0-9a-f]{64})", re.DOTALL)
 
 
-@outlasting
-def freeze(database: Database, tasks: Iterable[Task]) -> list[str]:
+def add_tasks(connection: sa.Connection, tasks: Iterable[Task]) -> list[str]:
     """Returns a reference to each, which `thaw` takes in place of a selector."""
     by_digest = {task.digest: task for task in tasks}
-    with database.engine.begin() as connection:
-        wanted = tables.tasks.c.digest == sa.any_(sa.literal(list(by_digest), sa.ARRAY(sa.Text)))
-        stored = connection.scalars(sa.select(tables.tasks.c.digest).where(wanted))
-        rows = [
-            {"digest": digest, "content": by_digest[digest].model_dump_json(exclude_defaults=True)}
-            for digest in sorted(by_digest.keys() - set(stored))
-        ]
-        if rows:
-            connection.execute(insert(tables.tasks).on_conflict_do_nothing(), rows)
+    wanted = tables.tasks.c.digest == sa.any_(sa.literal(list(by_digest), sa.ARRAY(sa.Text)))
+    stored = connection.scalars(sa.select(tables.tasks.c.digest).where(wanted))
+    rows = [
+        {"digest": digest, "content": by_digest[digest].model_dump_json(exclude_defaults=True)}
+        for digest in sorted(by_digest.keys() - set(stored))
+    ]
+    if rows:
+        connection.execute(insert(tables.tasks).on_conflict_do_nothing(), rows)
     return [f"{task.id}@{digest}" for digest, task in by_digest.items()]
+
+
+@outlasting
+def freeze(database: Database, tasks: Iterable[Task]) -> list[str]:
+    with database.engine.begin() as connection:
+        return add_tasks(connection, tasks)
 
 
 @lru_cache(maxsize=256)

@@ -16,6 +16,7 @@ from benchlib.exchange.records import IMPORTED, JudgeName, Record
 from benchlib.machine import code_version
 from benchlib.store import tables
 from benchlib.store.database import Database
+from benchlib.store.frozen import add_tasks
 from benchlib.store.labels import Label, Purpose, add_labels
 
 BATCH_BYTES = 2 << 20
@@ -109,14 +110,9 @@ def _store(connection: sa.Connection, sweep_id: int, batch: Sequence[Record], pu
                 kept = Label(trial_id, number, **label.model_dump(exclude={"purpose"}))
                 labels[purpose if label.purpose == "audit" else label.purpose].append(kept)
 
-    # `freeze` would commit by itself, and a failed import must leave nothing.
-    tasks = {record.task.digest: record.task for record in batch if record.task}
-    frozen = [
-        {"digest": d, "content": task.model_dump_json(exclude_defaults=True)} for d, task in tasks.items()
-    ]
-    for table, values in (tables.tasks, frozen), (tables.judges, list(judges.values())):
-        if values:
-            connection.execute(insert(table).on_conflict_do_nothing(), values)
+    add_tasks(connection, (record.task for record in batch if record.task))
+    if judges:
+        connection.execute(insert(tables.judges).on_conflict_do_nothing(), list(judges.values()))
     try:
         for name, values in rows.items():
             _copy(connection, tables.metadata.tables[f"core.{name}"], values)

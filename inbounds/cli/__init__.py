@@ -1,5 +1,6 @@
 """The `inbounds` command. Commands import what they need when they run, so that --help stays quick."""
 
+import io
 import sys
 
 import typer
@@ -48,6 +49,8 @@ for module in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # agents write more than some locales can show
     try:
         app()
     except InputError as error:

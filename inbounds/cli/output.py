@@ -13,7 +13,6 @@ from pydantic_core import to_json
 from benchlib.spreadsheets import cell
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-SIMULATED = "SIMULATED: these figures come from scripted models, and say nothing about any real one."
 
 
 def printable(text: str) -> str:

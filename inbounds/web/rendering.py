@@ -13,8 +13,9 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from benchlib.report.blocks import limits, percent
+from benchlib.report.outline import SIMULATED
 from benchlib.store.browsing_trial import CALLS, CLIP
-from inbounds.cli.output import SIMULATED, dollars, printable
+from inbounds.cli.output import dollars, printable
 
 
 def url(path: str, **query: object) -> str:
