@@ -12,7 +12,7 @@ import psycopg
 import typer
 
 from benchmarks.support import INBOUNDS, inbounds, scratch_home, sql
-from benchmarks.throughput import CALLS, scripted_model, write_sweep
+from benchmarks.workloads import ECHO, scripted_model, write_sweep
 
 
 def megabytes(path: str, field: str) -> float:
@@ -22,10 +22,10 @@ def megabytes(path: str, field: str) -> float:
 
 def main(trials: int = 1000, at_once: int = 200, seconds: float = 2) -> None:
     """Memory is the whole machine's, so run nothing else meanwhile."""
-    with tempfile.TemporaryDirectory() as name, scratch_home(), scripted_model(CALLS, seconds) as url:
+    with tempfile.TemporaryDirectory() as name, scratch_home(), scripted_model(ECHO, seconds) as url:
         inbounds("status")
         database = subprocess.check_output([INBOUNDS, "db", "url"], text=True).strip()
-        sweep = write_sweep(Path(name), url, sandbox="bubblewrap", repeats=trials, concurrency=at_once)
+        sweep = write_sweep(Path(name), ECHO, url, sandbox="bubblewrap", repeats=trials, concurrency=at_once)
         others = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
         free, samples, start = megabytes("/proc/meminfo", "MemAvailable"), [], time.perf_counter()
         with (
@@ -39,7 +39,7 @@ def main(trials: int = 1000, at_once: int = 200, seconds: float = 2) -> None:
                 resident = int(Path(f"/proc/{run.pid}/statm").read_text().split()[1]) / 256
                 samples.append((free - megabytes("/proc/meminfo", "MemAvailable"), connections, resident))
                 time.sleep(0.25)
-        took, ideal = time.perf_counter() - start, trials / at_once * (CALLS + 1) * seconds
+        took, ideal = time.perf_counter() - start, trials / at_once * (ECHO.calls + 1) * seconds
         assert sql("SELECT completed FROM sweeps") == [{"completed": trials}]
     memory, connections, _ = map(max, zip(*samples, strict=True))
     print(f"SIMULATED. {trials} trials, {at_once} at once, in {took:.1f} s: {ideal / took:.0%} of the ideal")

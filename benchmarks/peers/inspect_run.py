@@ -1,4 +1,4 @@
-"""The throughput workload for Inspect AI. It runs in Inspect's own environment."""
+"""The throughput workload for Inspect AI. It runs in Inspect's own environment, and prints output sizes."""
 
 import json
 import sys
@@ -17,7 +17,7 @@ async def _accept(*_: object) -> None:
     """Debian's engine is older than Inspect asks for, and conda-forge's compose reports no version."""
 
 
-def main(url: str, trials: int, calls: int, at_once: int) -> None:
+def main(url: str, trials: int, at_once: int) -> None:
     prereqs.validate_docker_engine = prereqs.validate_docker_compose = _accept
     task = Task(
         dataset=[Sample("Run the commands.", target="Done") for _ in range(trials)],
@@ -28,8 +28,8 @@ def main(url: str, trials: int, calls: int, at_once: int) -> None:
     model = get_model("openai-api/local/scripted", base_url=url, api_key="none")
     limits = {"max_samples": at_once, "max_sandboxes": at_once, "max_connections": at_once}
     [log] = eval(task, model=model, display="none", **limits)
-    results = [m for sample in log.samples for m in sample.messages if m.role == "tool" and not m.error]
-    assert log.status == "success" and len(results) == trials * calls, log.error and log.error.message
+    assert log.status == "success", log.error and log.error.message
+    print([len(m.text) for sample in log.samples for m in sample.messages if m.role == "tool"])
 
 
 if __name__ == "__main__":

@@ -8,8 +8,7 @@ from benchlib.models.simulated.script import scripted
 from benchlib.models.simulated.server import serve
 
 
-async def _serve(port: int, calls: int, seconds: float) -> None:
-    commands = [f"echo step {index}" for index in range(calls)]
+async def _serve(port: int, commands: list[str], seconds: float) -> None:
     async with serve(scripted(commands, seconds=seconds), port) as server:
         print(server.url, flush=True)
         await asyncio.Event().wait()
@@ -19,11 +18,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchlib.models.simulated", description=__doc__)
     parser.add_argument("--port", type=int, default=0, help="default: any free port")
     parser.add_argument("--calls", type=int, default=10, help="shell calls per conversation")
+    parser.add_argument("--command", default="echo step {n}", help="{n} is the number of the call")
     parser.add_argument("--seconds", type=float, default=0, help="delay of each reply")
     options = parser.parse_args()
+    commands = [options.command.replace("{n}", str(index)) for index in range(options.calls)]
     try:
         with suppress(KeyboardInterrupt):
-            asyncio.run(_serve(options.port, options.calls, options.seconds))
+            asyncio.run(_serve(options.port, commands, options.seconds))
     except (OSError, OverflowError) as error:
         parser.error(f"--port {options.port}: {error}")
 
