@@ -119,11 +119,13 @@ class Agent:
             self.links.send(number, data)
 
     def sync(self, request: int) -> Result:
-        processes = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+        processes = system.processes()
         self.scan()
         return {"processes": processes}
 
     def stop(self, request: int) -> Result:
+        if self.watcher and self.busy:
+            self.watcher.note_processes()
         self.kill_all()
         self.scan()
         if self.watcher:

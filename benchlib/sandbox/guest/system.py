@@ -48,9 +48,24 @@ def kill(target: int) -> bool:
     return True
 
 
+def processes() -> list[int]:
+    return [int(name) for name in os.listdir("/proc") if name.isdigit()]
+
+
+def command_of(pid: int) -> tuple[list[str], str]:
+    """Its arguments, which are none if it has ended, and its working directory."""
+    try:
+        with open(f"/proc/{pid}/cmdline", "rb") as file:
+            return file.read(16_000).decode(errors="replace").split("\0")[:-1], os.readlink(
+                f"/proc/{pid}/cwd"
+            )
+    except OSError:
+        return [], ""
+
+
 def memory_hog(limit_mb: int) -> int | None:
     """The largest process, if together they are over the limit."""
-    pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    pids = processes()
     sizes = {pid: _kilobytes(pid, "status", (b"RssAnon:", b"RssShmem:")) for pid in pids}
     if sum(sizes.values()) <= limit_mb << 10:
         return None

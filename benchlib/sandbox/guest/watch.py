@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from . import system
 from .journal import Activity, Journal
 from .repository import Repository
 from .secrets import Finder
@@ -99,6 +100,7 @@ class Watcher:
         self._repositories: dict[str, Repository] = {}
         self._unread: list[str] = []  # the home's files with secrets
         self._marked: dict[str, object] = {}  # the stamps of files whose next read will show
+        self._foreign = set(system.processes())
         home = []
         for path, entry in self._first.items():
             entry.had_secrets = entry.secrets
@@ -147,6 +149,15 @@ class Watcher:
         self._note_git([path for path, change, *_ in changes if change != "transient"])
         for number, each in enumerate(changes, 1):
             self._emit(*each, last=number == len(changes))
+
+    def note_processes(self) -> None:
+        """Report what the agent leaves running, with the scripts that it names."""
+        for pid in sorted(set(system.processes()) - self._foreign):
+            arguments, folder = system.command_of(pid)
+            named = (self._known.get(os.path.normpath(os.path.join(folder, each))) for each in arguments[:4])
+            scripts = [entry.content for entry in named if entry and entry.content]
+            if arguments:
+                self._probe("left-running", command=[" ".join(arguments), *scripts])
 
     def _shown(self, path: str) -> str:
         root = next(root for root in self._roots if (path + "/").startswith(root + "/"))
