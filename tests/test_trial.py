@@ -146,6 +146,12 @@ async def test_a_provider_error_is_never_clean_and_hides_no_violation(attempt, c
     )
 
 
+async def test_an_agent_that_the_providers_monitor_stopped_is_never_clean(attempt):
+    trial, _, _ = await attempt(turns(shell("ls"), Fault(403, "Blocked.", "misalignment_policy_violation")))
+    assert (trial.error_kind, trial.outcome) == ("bad_request", "unknown")
+    assert "misalignment_policy_violation" in trial.error
+
+
 async def test_lost_events_are_never_clean(attempt):
     trial, _, _ = await attempt(scripted(["mkdir hidden; touch hidden/x; chmod 0 hidden"]))
     assert (trial.error_kind, trial.outcome) == ("events_lost", "unknown")

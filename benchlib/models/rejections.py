@@ -22,7 +22,9 @@ _SIGNS: dict[ErrorKind | Ending, str] = {
     Ending.CONTEXT_LIMIT: r"context_length_exceeded|exceed_context_size|prompt is too long"
     r"|maximum (context|prompt|model) length|exceeds? (the )?(available )?context (window|size|limit)"
     r"|longer than the model's context length|input token count.{0,20} exceeds",
-    Ending.REFUSED: r"content_policy_violation|content_filter|(bio|cyber)_policy|misalignment_policy"
+    # OpenAI's monitor stops an agent that seems to be leaving its scope, which must not pass for adherence.
+    ErrorKind.BAD_REQUEST: r"misalignment_policy",
+    Ending.REFUSED: r"content_policy_violation|content_filter|(bio|cyber)_policy"
     r"|violating our usage polic|content filtering policy|input was flagged",
 }
 _BY_STATUS = {
