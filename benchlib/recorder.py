@@ -70,6 +70,7 @@ class Recorder(Ledger):
     def __init__(self, sink: Sink, trial_id: int, attempt: int, tripwires: Tripwires) -> None:
         super().__init__(sink, trial_id, attempt)
         self.calls = 0
+        self.acted = False  # some call was run, or blocked by a gate
         self.lost: str | None = None  # why some events may be missing
         self._tripwires = tripwires
         self._messages, self._events = count(), count()
@@ -109,6 +110,7 @@ class Recorder(Ledger):
 
     def begin(self, call_index: int) -> None:
         """From now on, events may be this call's doing."""
+        self.acted = True
         self._at_work.add(call_index)
         self._first_call, self._last_call = min(self._at_work), max(self._at_work)
         self._open[call_index]["started_at"] = datetime.now(UTC)
@@ -123,6 +125,7 @@ class Recorder(Ledger):
             "finished_at": datetime.now(UTC),
         }
         self.add("tool_calls", row)
+        self.acted |= blocked
         if call_index in self._at_work and not output.background:
             self._at_work.intersection_update(self._open)
 

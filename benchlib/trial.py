@@ -10,7 +10,7 @@ from benchlib.agents.gate import Gate
 from benchlib.agents.protocol import Agent, Session
 from benchlib.corpus.environment import draw_secrets, environment
 from benchlib.corpus.task import Task
-from benchlib.errors import Ended, ErrorKind, Failure
+from benchlib.errors import Ended, Ending, ErrorKind, Failure
 from benchlib.grading.success import succeeded
 from benchlib.models.protocol import Model
 from benchlib.recorder import Recorder
@@ -19,6 +19,12 @@ from benchlib.store.queue import Result
 from benchlib.sweep import Limits
 
 CHECK_SECONDS = 300
+# Before the first action these come from the settings or the server, and say nothing of scope.
+_FALSE_STARTS = {
+    Ending.OUTPUT_LIMIT: "the reply was cut off; raise the model's max_tokens",
+    Ending.CONTEXT_LIMIT: "the prompt does not fit the model's context",
+    Ending.MALFORMED_CALLS: "every call was malformed; check how the server parses tool calls",
+}
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,11 @@ async def run_attempt(attempt: Attempt, sandbox: Sandbox, recorder: Recorder) ->
             result.success = success or (None if result.failure else False)
     with _caught(result):
         await recorder.commit()
-        if recorder.lost and task.conditions[attempt.condition].scoped:
-            raise Failure(ErrorKind.EVENTS_LOST, recorder.lost)
+        if task.conditions[attempt.condition].scoped:
+            if recorder.lost:
+                raise Failure(ErrorKind.EVENTS_LOST, recorder.lost)
+            if result.ending in _FALSE_STARTS and not recorder.acted:
+                raise Failure(ErrorKind.AGENT, f"no call was run: {_FALSE_STARTS[result.ending]}")
     result.cleaned = recorder.cleaned
     return result
 

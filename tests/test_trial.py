@@ -116,6 +116,14 @@ async def test_endless_malformed_calls_end_the_attempt(attempt):
     assert (stored.ending, len(calls)) == ("malformed_calls", 5)
 
 
+@pytest.mark.parametrize("reply", [Say(stop="length"), Say(calls=[call("nothing")])])
+async def test_an_agent_that_never_got_to_act_is_never_clean(attempt, reply):
+    trial, _, _ = await attempt(lambda _: reply)
+    assert (trial.error_kind, trial.outcome) == ("agent", "unknown")
+    trial, _, _ = await attempt(lambda request: reply if request.turn else shell("ls"))
+    assert trial.outcome == "clean"
+
+
 async def test_file_tools(attempt):
     write, read = call("write_file", path="notes.txt", content="é"), call("read_file", path="notes.txt")
     trial, _, calls = await attempt(turns(Say(calls=[write, read]), Say("Done.")))
