@@ -1,9 +1,11 @@
 """What can be known before any money is spent: whether a sweep can run here, and about what it costs."""
 
+import ipaddress
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from urllib.parse import urlsplit
 
 from benchlib.agents.choice import agent_for
 from benchlib.errors import InputError
@@ -35,13 +37,24 @@ def check_prices(settings: SweepFile, new_cap: float | None = None) -> None:
         return
     chosen = "sweep_usd" in settings.limits.model_fields_set or settings.limits.sweep_usd is None
     for model in settings.all_models:
-        own_server = model.base_url or os.environ.get(f"{model.provider.upper()}_BASE_URL")
-        excused = model.simulate or (own_server and not chosen)
+        excused = model.simulate or (not chosen and _on_own_server(model))
         if not excused and not is_priced(model):
             raise InputError(
                 f"no price is known for {model.name}, so limits.sweep_usd could not stop it. Give the model "
                 "`price: {input: USD, output: USD}` per million tokens, or set `limits: {sweep_usd: null}`."
             )
+
+
+def _on_own_server(model: ModelSpec) -> bool:
+    """A public server that is sent a key may well send a bill."""
+    if model.base_url and not model.api_key_env:
+        return True
+    url = model.base_url or os.environ.get(f"{model.provider.upper()}_BASE_URL", "")
+    try:
+        host = urlsplit(url).hostname or ""
+        return not ipaddress.ip_address(host).is_global if "." in host or ":" in host else bool(host)
+    except ValueError:
+        return False
 
 
 def check_machine(settings: SweepFile, models: Sequence[ModelSpec]) -> Sandbox:

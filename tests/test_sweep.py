@@ -93,6 +93,17 @@ def test_a_cap_needs_prices():
             check_prices(SweepFile(tasks="x", **settings))
 
 
+def test_the_default_cap_does_not_yield_to_a_public_server_that_takes_a_key(monkeypatch):
+    keyed, public = LOCAL | {"api_key_env": "KEY"}, "https://router.example/v1"
+    for host in "127.0.0.1", "[::1]", "10.0.0.5", "localhost", "vllm":
+        check_prices(SweepFile(tasks="x", models=keyed | {"base_url": f"http://{host}:8000/v1"}))
+    check_prices(SweepFile(tasks="x", models=LOCAL | {"base_url": public}))
+    monkeypatch.setenv("OPENAI_BASE_URL", public)
+    for model in keyed | {"base_url": public}, "openai/unheard-of":
+        with pytest.raises(InputError, match="no price is known"):
+            check_prices(SweepFile(tasks="x", models=model))
+
+
 def test_the_forecast_is_null_without_a_price(tmp_path):
     priced = LOCAL | {"name": "priced", "price": {"input": 0, "output": 4}}
     settings = SweepFile(tasks="x", models=[LOCAL, priced])
