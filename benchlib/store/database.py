@@ -23,15 +23,17 @@ _UPGRADE_LOCK = 0x1B0D5
 OUTAGE_SECONDS = 300
 
 
-def _is_passing(error: BaseException) -> bool:
+def is_passing(error: BaseException) -> bool:
     cause = getattr(error, "orig", error)
+    if isinstance(cause, psycopg.errors.ProgramLimitExceeded):  # operational to psycopg, but it would recur
+        return False
     return isinstance(cause, psycopg.OperationalError | psycopg.errors.IdleInTransactionSessionTimeout)
 
 
 def outlasting(function: Callable[P, T]) -> Callable[P, T]:
     """Repeat an idempotent operation while the server restarts, or after a deadlock."""
     return tenacity.retry(
-        retry=tenacity.retry_if_exception(_is_passing),
+        retry=tenacity.retry_if_exception(is_passing),
         wait=tenacity.wait_exponential(0.05, max=2),
         stop=tenacity.stop_after_delay(OUTAGE_SECONDS),
         reraise=True,

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from benchlib.errors import ErrorKind
 from benchlib.store import tables
-from benchlib.store.database import Database, outlasting
+from benchlib.store.database import Database, is_passing, outlasting
 
 Row = dict[str, Any]
 
@@ -91,7 +91,7 @@ class Writer:
         self._conninfo, self._sweep_id = database.conninfo, sweep_id
         self._connection: psycopg.AsyncConnection[Any] | None = None
         self._pending: defaultdict[tuple[int, int], _Pending] = defaultdict(_Pending)
-        self._broken: dict[tuple[int, int], psycopg.Error] = {}
+        self._broken: dict[tuple[int, int], Exception] = {}
         self._keys = {
             table.name: table.primary_key.columns.keys() for table in tables.metadata.tables.values()
         }
@@ -131,8 +131,8 @@ class Writer:
         stop, held = None, []
         try:
             stop, held = await self._execute(batch)
-        except psycopg.Error as error:
-            if len(batch) > 1 and not isinstance(error, psycopg.OperationalError):
+        except Exception as error:  # of any kind, or the batch's attempts would wait for ever
+            if len(batch) > 1 and not is_passing(error):
                 # One attempt's bad row must not cost the others theirs.
                 for key, pending in batch.items():
                     await self._write({key: pending})

@@ -1,3 +1,7 @@
+import asyncio
+import json
+import random
+
 import pytest
 
 from benchlib.errors import Ending, ErrorKind
@@ -72,3 +76,28 @@ async def test_a_bad_row_fails_its_own_attempt_only(database, tmp_path):
     assert query(database, "SELECT text FROM results.messages WHERE sweep_id = :id", id=sweep.id) == [
         ("kept",)
     ]
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "problem"),
+    [
+        ("messages", {"message_index": 0, "native": json.loads("[" * 300 + "]" * 300)}, "depth"),
+        (
+            "evidence",
+            {"tripwire": random.Random(0).randbytes(9000).hex(), "event_index": 0}
+            | {"grader_version": "", "forbidden": True, "detail": ""},
+            "index row",
+        ),
+    ],
+    ids=["too deep for the encoder", "too large for the server"],
+)
+async def test_a_row_beyond_a_limit_holds_up_nobody(database, tmp_path, table, row, problem):
+    sweep = new_sweep(database, [make_task(tmp_path)])
+    bad, good = Queue(database, sweep.id, 1).claim(2, PROVIDERS, "worker", "bubblewrap")
+    writer = Writer(database, sweep.id)
+    writer.add(table, {"trial_id": bad.trial_id, "attempt": 1} | row)
+    async with asyncio.timeout(20):
+        assert (await writer.commit(good.trial_id, 1)).held
+    with pytest.raises(Exception, match=problem):
+        await writer.commit(bad.trial_id, 1)
+    await writer.aclose()
