@@ -150,7 +150,9 @@ class Client:
             if body.get("error"):
                 return classify(200, {}, content)
             message, stop = self._wire.read(body, taken)
-            if stop == "end" and not message.calls and not message.text.strip():
+            # Anthropic documents that a model with nothing to add after a tool's result ends its turn so.
+            done = taken and body.get("stop_reason") == "end_turn"
+            if stop == "end" and not (done or message.calls or message.text.strip()):
                 raise ValueError("it is empty")
         except MISSHAPEN as error:
             excerpt = content[:MAX_MESSAGE].decode(errors="replace")

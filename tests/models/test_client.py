@@ -8,7 +8,7 @@ import pytest
 
 from benchlib.errors import Ended, Ending, ErrorKind, Failure
 from benchlib.models.client import open_model
-from benchlib.models.protocol import BilledFailure, Message
+from benchlib.models.protocol import BilledFailure, Message, ToolCall
 from benchlib.models.rejections import classify
 from benchlib.models.simulated.exchange import Fault, Say
 from benchlib.models.simulated.server import Server
@@ -104,6 +104,18 @@ async def test_empty_replies_are_billed():
     assert once.usage.cost_usd == once.usage.input_tokens > 0
     assert twice.usage.cost_usd == 2 * once.usage.cost_usd
     assert caught.value.usage.cost_usd == 3 * once.usage.cost_usd
+
+
+async def test_an_empty_end_of_turn_after_a_call_is_an_end():
+    worked = [
+        *OPENING,
+        Message("assistant", calls=(ToolCall("a", "bash", "{}"),)),
+        Message("tool", "ok", call_id="a"),
+    ]
+    async with talking("messages", Answers(raw({"content": [], "stop_reason": "end_turn"}))) as model:
+        assert (await model.complete(worked, [])).stop == "end"
+        with pytest.raises(Failure, match="empty"):
+            await model.complete(OPENING, [])
 
 
 @pytest.mark.parametrize("protocol", ["chat", "messages"])
