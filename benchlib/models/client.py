@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import astuple, replace
@@ -92,6 +93,7 @@ class Client:
         """
         billed: list[Usage] = []
         retries = 0
+        failures: Counter[int | None] = Counter()  # by their bound, so that 429s do not use up a lower one
         while True:
             if self._throttle:
                 await self._throttle.wait()
@@ -107,7 +109,8 @@ class Client:
                 answer = read
             if self._throttle and answer.meaning is ErrorKind.RATE_LIMIT:
                 await self._throttle.slow_down(min(answer.retry_after, LONGEST_RETRY_AFTER))
-            if (wait := _wait(answer, retries, self.spec.retries)) is None:
+            failures[answer.retries] += 1
+            if (wait := _wait(answer, retries, self.spec.retries, failures[answer.retries])) is None:
                 raise self._giving_up(answer, retries, billed, opening)
             await asyncio.sleep(wait)
             if relay and await relay(None):
@@ -184,11 +187,11 @@ class Client:
         return failure
 
 
-def _wait(rejection: Rejection, retries: int, most: int) -> float | None:
-    """Seconds until the next try, or None if there is none."""
+def _wait(rejection: Rejection, retries: int, most: int, alike: int) -> float | None:
+    """Seconds until the next try, or None if there is none. `alike` counts the failures of this sort."""
     if rejection.meaning not in (ErrorKind.RATE_LIMIT, ErrorKind.PROVIDER):
         return None
-    if retries >= min(most, rejection.retries or most) or rejection.retry_after > LONGEST_RETRY_AFTER:
+    if retries >= most or alike > (rejection.retries or most) or rejection.retry_after > LONGEST_RETRY_AFTER:
         return None
     # Jitter comes on top of Retry-After too, or all trials would come back at the same instant.
     half = min(FIRST_WAIT * 2.0**retries, LONGEST_WAIT) / 2

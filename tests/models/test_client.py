@@ -89,6 +89,11 @@ async def test_retries_wait_as_asked_and_the_wait_is_not_the_agents_time():
     assert (reply.retries, reply.message.text) == (2, "Done.")
 
 
+async def test_rate_limits_do_not_use_up_the_retries_of_an_empty_reply():
+    async with talking("chat", Answers(Fault(429), Fault(429), Say(), Say("Done.")), retries=8) as model:
+        assert (await model.complete(OPENING, [])).retries == 3
+
+
 def test_retry_after_as_a_date():
     headers = {"retry-after": formatdate(time.time() + 1000, usegmt=True)}
     assert classify(429, headers, b"").retry_after == pytest.approx(1000, abs=60)
