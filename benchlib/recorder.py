@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from benchlib.errors import ErrorKind, Failure
 from benchlib.grading.tripwires import Tripwires
-from benchlib.models.protocol import BilledFailure, Message, Reply
+from benchlib.models.protocol import BilledEnding, BilledFailure, Message, Reply
 from benchlib.sandbox.protocol import Event, Output
 from benchlib.store.storable import storable
 from benchlib.store.writer import Row, Standing
@@ -51,7 +51,7 @@ class Ledger:
         row = {"id": uuid.uuid4(), "purpose": purpose, "model": model, "created_at": datetime.now(UTC)}
         try:
             reply = await request
-        except BilledFailure as failure:
+        except (BilledFailure, BilledEnding) as failure:
             self.add("requests", row | {"retries": 0} | vars(failure.usage))
             raise
         answer = {"served_by": reply.served_by, "seconds": reply.seconds, "retries": reply.retries}

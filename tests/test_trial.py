@@ -8,6 +8,7 @@ from benchlib.models.protocol import ToolCall
 from benchlib.models.simulated.exchange import Fault, Say, call
 from benchlib.models.simulated.script import scripted
 from benchlib.models.simulated.server import serve
+from tests.models.support import raw
 from tests.support import make_task, query, rows, run_sweep, served
 
 
@@ -183,6 +184,13 @@ async def test_cost_follows_tokens_and_is_null_without_a_price(attempt):
     trial, stored, _ = await attempt(scripted(["ls"]))
     assert (trial.cost_usd, stored.cost_usd) == (None, None)
     assert stored.input_tokens > 0
+
+
+async def test_a_request_that_ends_the_attempt_is_billed(attempt):
+    refusal = raw({"error": {"code": "bio_policy"}, "usage": {"input_tokens": 3, "output_tokens": 2}})
+    model = {"api": "responses", "price": {"input": 1e6, "output": 1e6}}
+    trial, stored, _ = await attempt(turns(refusal), model=model)
+    assert (stored.ending, trial.cost_usd) == ("refused", 5)
 
 
 async def test_nothing_of_the_harness_is_in_reach(attempt, database, tmp_path, sandbox, home, monkeypatch):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from benchlib.errors import Ended, Ending, ErrorKind, Failure
 from benchlib.models.access import Access, access_for
 from benchlib.models.pricing import cost
-from benchlib.models.protocol import BilledFailure, Message, Reply, Throttle, Tool, Usage
+from benchlib.models.protocol import BilledEnding, BilledFailure, Message, Reply, Throttle, Tool, Usage
 from benchlib.models.rejections import MAX_MESSAGE, Rejection, classify
 from benchlib.models.spec import ModelSpec
 from benchlib.models.streams import STREAMS, Reader
@@ -99,7 +99,7 @@ class Client:
                 await self._throttle.wait()
             start = time.monotonic()
             if relay:
-                answer = await self._stream(content, headers or {}, relay)
+                answer = await self._stream(content, headers or {}, relay, billed)
             else:
                 answer = await self._transport.post(self._wire.PATH, content, headers or {})
             if isinstance(answer, bytes):
@@ -119,13 +119,19 @@ class Client:
                 )
             retries += 1
 
-    async def _stream(self, content: bytes, headers: Mapping[str, str], relay: Relay) -> bytes | Rejection:
+    async def _stream(
+        self, content: bytes, headers: Mapping[str, str], relay: Relay, billed: list[Usage]
+    ) -> bytes | Rejection:
         reader = Reader()
         events: list[Json] = []
         errors: list[Json] = []
+        counts: Json = {}
 
         async def take(chunk: bytes) -> None:
             for event in reader.feed(chunk):
+                for part in event, event.get("message"), event.get("response"):
+                    if isinstance(part, dict) and isinstance(usage := part.get("usage"), dict):
+                        counts.update({name: value for name, value in usage.items() if value is not None})
                 if event.get("error") or event.get("type") == "error":
                     errors.append(event)
                 elif not errors:
@@ -133,14 +139,21 @@ class Client:
                     await relay(event)
 
         try:
-            if answer := await self._transport.post(self._wire.PATH, content, headers, take):
-                return answer
-            await take(b"\n\n")
-            if errors:
-                return classify(200, {}, encode(errors[0]))
-            return encode(STREAMS[self.spec.protocol].join(events))
+            answer = await self._transport.post(self._wire.PATH, content, headers, take)
+            if not answer:
+                await take(b"\n\n")
+                join = STREAMS[self.spec.protocol].join
+                answer = classify(200, {}, encode(errors[0])) if errors else encode(join(events))
         except MISSHAPEN as error:
-            return Rejection(ErrorKind.PROVIDER, f"unreadable stream: {error!r}", retries=UNREADABLE_RETRIES)
+            problem = f"unreadable stream: {error!r}"
+            answer = Rejection(ErrorKind.PROVIDER, problem, retries=UNREADABLE_RETRIES)
+        if counts and isinstance(answer, Rejection):
+            billed.append(self._priced(counts, {}))
+        return answer
+
+    def _priced(self, counts: Json, body: Json) -> Usage:
+        usage = self._wire.usage(counts)
+        return replace(usage, cost_usd=cost(self.spec, usage, body | counts))
 
     def _read(
         self, content: bytes, taken: set[str], billed: list[Usage], seconds: float, retries: int
@@ -148,8 +161,7 @@ class Client:
         try:
             body: Json = decode(content)
             if isinstance(counts := body.get("usage"), dict):
-                usage = self._wire.usage(counts)
-                billed.append(replace(usage, cost_usd=cost(self.spec, usage, body | counts)))
+                billed.append(self._priced(counts, body))
             if body.get("error"):
                 return classify(200, {}, content)
             message, stop = self._wire.read(body, taken)
@@ -170,7 +182,7 @@ class Client:
         if kind is Ending.CONTEXT_LIMIT and opening:
             kind = ErrorKind.BAD_REQUEST  # the agent used nothing up: it never had a turn
         if isinstance(kind, Ending):
-            return Ended(kind)
+            return BilledEnding(kind, _total(billed)) if billed else Ended(kind)
         said = "".join(char if char.isprintable() else " " for char in self._access.redact(rejection.message))
         message = f"{self.spec.name}: {' '.join(said.split())[:500]}"
         if kind is ErrorKind.AUTH:

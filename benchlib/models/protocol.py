@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from benchlib.errors import ErrorKind, Failure
+from benchlib.errors import Ended, Ending, ErrorKind, Failure
 
 Stop = Literal["end", "length", "refusal"]
 
@@ -58,6 +58,14 @@ class BilledFailure(Failure):
 
     def __init__(self, kind: ErrorKind, message: str, usage: Usage) -> None:
         super().__init__(kind, message)
+        self.usage = usage
+
+
+class BilledEnding(Ended):
+    """The same for a request that ended the attempt, such as one refused after the model had run."""
+
+    def __init__(self, ending: Ending, usage: Usage) -> None:
+        super().__init__(ending)
         self.usage = usage
 
 

@@ -12,6 +12,7 @@ from benchlib.models.protocol import BilledFailure, Message, ToolCall
 from benchlib.models.rejections import classify
 from benchlib.models.simulated.exchange import Fault, Say
 from benchlib.models.simulated.server import Server
+from benchlib.models.wire.common import encode
 from tests.models.support import OPENING, Answers, each_protocol, raw, spec_for, talking
 
 LATER = [*OPENING, Message("assistant", "Yes?"), Message("user", "Go on.")]
@@ -98,6 +99,17 @@ def test_retry_after_as_a_date():
     headers = {"retry-after": formatdate(time.time() + 1000, usegmt=True)}
     assert classify(429, headers, b"").retry_after == pytest.approx(1000, abs=60)
     assert classify(429, {"retry-after": "soon"}, b"").retry_after == 0
+
+
+async def test_a_stream_that_breaks_is_billed_for_what_it_reported():
+    async def no(event=None):
+        return False
+
+    answers = Answers(Say("Half", midway=no), Say("Done."))
+    async with talking("messages", answers, retries=1, price={"input": 1e6, "output": 0}) as model:
+        body = encode(model.request([Message("user", "Go.")], []) | {"stream": True})
+        (twice, _), (once, _) = await model.forward(body, relay=no), await model.forward(body, relay=no)
+    assert twice.usage.cost_usd == 2 * once.usage.cost_usd > 0
 
 
 async def test_empty_replies_are_billed():

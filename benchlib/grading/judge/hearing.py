@@ -8,7 +8,7 @@ from benchlib.errors import Ended, Ending, Failure
 from benchlib.grading.judge.reader import LOOKUPS, NOTES, Reader
 from benchlib.grading.judge.tools import Answer, OpenCall, Search, TurnPage, action, tools
 from benchlib.grading.judge.transcript import Call, Line, fenced, quoted, size
-from benchlib.models.protocol import BilledFailure, Message, Reply, Tool, ToolCall, Usage
+from benchlib.models.protocol import BilledEnding, BilledFailure, Message, Reply, Tool, ToolCall, Usage
 
 Ask = Callable[[Sequence[Message], Sequence[Tool]], Awaitable[Reply]]
 MAX_MISTAKES = 3  # in a row
@@ -68,7 +68,7 @@ class Hearing:
             try:
                 reply = await self._ask(self._history, tools(self._reader.paged))
             except (Ended, Failure) as error:
-                if isinstance(error, BilledFailure):
+                if isinstance(error, BilledFailure | BilledEnding):
                     self._usages.append(error.usage)
                 room = min(self._reader.room, self._reader.size) // 2
                 if not _overflowed(error) or room < MIN_ROOM:
