@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from benchlib.models.protocol import Usage
 from benchlib.models.spec import ModelSpec, Price
+from benchlib.models.wire.common import count
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
@@ -37,12 +38,15 @@ def cost(spec: ModelSpec, usage: Usage, served: Mapping[str, Any] | None = None)
 
     provider, model = listed
     caching = spec.parameters.get("cache_control")
+    for_an_hour = count((served or {}).get("cache_creation"), "ephemeral_1h_input_tokens")
+    if for_an_hour is None:
+        for_an_hour = written if isinstance(caching, dict) and caching.get("ttl") == "1h" else 0
     counts = genai_prices.Usage(
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
         cache_read_tokens=read,
         cache_write_tokens=written,
-        cache_write_1h_tokens=written if isinstance(caching, dict) and caching.get("ttl") == "1h" else 0,
+        cache_write_1h_tokens=min(for_an_hour, written),
     )
     fields = (spec.parameters, served or {})
     tier = {key: value for given in fields for key in _TIERS if isinstance(value := given.get(key), str)}

@@ -26,6 +26,12 @@ def test_cost(fields, usage, dollars):
     assert cost(spec_for(**fields), usage) == pytest.approx(dollars)
 
 
+def test_cache_writes_are_priced_by_the_lifetime_that_the_provider_reports():
+    served = {"cache_creation": {"ephemeral_1h_input_tokens": 20_000, "ephemeral_5m_input_tokens": 10_000}}
+    dollars = 0.03 + 0.018 + 0.02 * 6 + 0.01 * 3.75 + 0.015
+    assert cost(spec_for(**SONNET), CACHED, served) == pytest.approx(dollars)
+
+
 def test_the_tier_that_served_overrules_the_one_asked_for():
     asking = spec_for(**GPT, parameters={"service_tier": "priority"})
     assert cost(asking, CACHED, {"service_tier": "default"}) == cost(spec_for(**GPT), CACHED)
