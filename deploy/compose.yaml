@@ -35,6 +35,7 @@ services:
       PREFECT_SERVER_DATABASE_CONNECTION_URL: postgresql+asyncpg://inbounds@postgres/postgres
       PGPASSWORD: ${POSTGRES_PASSWORD}
       PREFECT_SERVER_API_AUTH_STRING: inbounds:${PREFECT_PASSWORD:?set PREFECT_PASSWORD}
+      PREFECT_SERVER_API_MAX_PARAMETER_SIZE: "0"
       PREFECT_SERVER_UI_API_URL: /api
     ports: ["127.0.0.1:${PREFECT_PORT:-4200}:4200"]
     depends_on:

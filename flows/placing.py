@@ -43,12 +43,11 @@ async def place(
     It keeps no state of its own, so a new leader takes over the runs that carry the tag.
     """
     tagged = FlowRunFilter(tags=FlowRunFilterTags(all_=[tag]))
+    newest = FlowRunSort.EXPECTED_START_TIME_DESC  # the API gives one page of 200
     async with get_client() as client:
         while wanted is None or await asyncio.to_thread(wanted):
             with suppress(httpx.HTTPError):
-                runs = await client.read_flow_runs(
-                    flow_run_filter=tagged, sort=FlowRunSort.EXPECTED_START_TIME_DESC
-                )
+                runs = await client.read_flow_runs(flow_run_filter=tagged, sort=newest)
                 if wanted is None and any(run.state_name in ("Completed", INCOMPLETE) for run in runs):
                     return
                 by_queue = defaultdict(list)
@@ -75,6 +74,6 @@ async def place(
                     )
             await asyncio.sleep(POLL_SECONDS)
         with suppress(httpx.HTTPError):
-            for run in await client.read_flow_runs(flow_run_filter=tagged):
+            for run in await client.read_flow_runs(flow_run_filter=tagged, sort=newest):
                 if run.state_type == StateType.SCHEDULED:  # its worker has gone
                     await client.delete_flow_run(run.id)

@@ -24,6 +24,7 @@ _MARK = "INBOUNDS_TEMPORARY_PREFECT"
 # It lives for one command and nobody browses it, so it needs to orchestrate and record runs, and no more.
 _TEMPORARY = {
     _MARK: "1",
+    "PREFECT_SERVER_API_MAX_PARAMETER_SIZE": "0",  # the default holds the names of about 4,000 tasks
     "PREFECT_SERVER_UI_ENABLED": "false",
     "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
