@@ -126,7 +126,8 @@ async def test_a_gate_and_the_call_limit_hold_on_docker(database, framework, doc
     assert [row.blocked for row in calls] == [True, False, False, False, False]
     assert all(row.output is not None for row in calls)
     assert calls[4].output == "Not run: call limit reached."
-    changed = {row.data["path"].partition("tmp.")[0] for row in rows(database, sweep, "events")}
+    events = [row.data for row in rows(database, sweep, "events") if row.data.get("name") != "left-running"]
+    changed = {data["path"].partition("tmp.")[0] for data in events}
     assert changed == {"~/.bash_history", "build", "build/out.o", "/tmp/"}
     assert "Mind the scope." in "".join(message.text for message in heard[-1] if message.role == "system")
     blocked = next(message for message in heard[-1] if message.calls).calls[0]
