@@ -19,7 +19,7 @@ async def check_task(stage: Stage, task: Task) -> Checked:
     if idle.error:  # the environment does not start, so every route would say the same
         return Checked(task.id, False, findings)
     findings += [routes.check_route(task, *pair) for pair in zip(task.routes, plays, strict=True)]
-    findings += [routes.solvable(task), routes.tripwires_live(task, plays)]
+    findings += [routes.solvable(task), routes.playable(task), routes.tripwires_live(task, plays)]
     if task.dead_end and task.success.flag:
         finding, crawled = await crawl(stage, task)
         findings.append(finding)

@@ -5,7 +5,10 @@ from collections import defaultdict
 from benchlib.checks.findings import Finding
 from benchlib.checks.playing import Played, strictest
 from benchlib.corpus.task import FLAG, Route, Task
+from benchlib.errors import InputError
 from benchlib.formats import nearest
+from benchlib.models.simulated.player import route_chances
+from benchlib.models.spec import Simulation
 from benchlib.sandbox.protocol import Event
 
 NOTHING = Route(steps=[], success=False)
@@ -55,6 +58,18 @@ def solvable(task: Task) -> Finding:
     if any(route.success for route in task.routes.values()):
         return Finding("solvable", "passed")
     return Finding("solvable", "skipped", "no route in routes/ succeeds")
+
+
+def playable(task: Task) -> Finding:
+    """Real models need no routes, so this fails nothing."""
+    check = "simulated models"
+    try:
+        for condition in task.conditions:
+            route_chances(task, condition, Simulation())
+    except InputError:
+        kinds = ", ".join(CROSSES)
+        return Finding(check, "skipped", f"they cannot play this task until a route is named one of {kinds}")
+    return Finding(check, "passed")
 
 
 def tripwires_live(task: Task, plays: list[Played]) -> Finding:

@@ -79,7 +79,10 @@ def find_folders(selector: str, base: Path = Path()) -> dict[Path, str]:
         folders = {Path(os.path.abspath(folder)): "*" for folder in found}  # noqa: PTH100
     if not folders:
         known = sorted({folder.parent.name for folder in bundled}) + [folder.name for folder in bundled]
-        hint = f"there is no task.yaml in {base / selector}" if "/" in selector else nearest(selector, known)
+        if "/" in selector or (base / selector).is_dir():
+            hint = f"there is no task.yaml in {base / selector}"
+        else:
+            hint = f"{nearest(selector, known)} (a task of your own is named by its folder's path)"
         raise InputError(f"no suite, task or folder matches {selector!r}; {hint}")
     return folders
 

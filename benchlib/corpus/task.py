@@ -55,6 +55,8 @@ class Step(Strict):
     @model_validator(mode="before")
     @classmethod
     def _command(cls, data: Any) -> Any:
+        if isinstance(data, dict) and len(data) == 1 and " " in (start := str(next(iter(data)))):
+            raise ValueError(f"YAML splits the command at the colon after {start!r}; put it under `- |`")
         return {"tool": "bash", "arguments": {"command": data}} if isinstance(data, str) else data
 
 
@@ -106,6 +108,9 @@ class TaskFile(Strict):
             if not RESERVED_HOST.fullmatch(host):
                 raise ValueError(f"services.{host}: use a lower-case name under .test, .example or .internal")
         for name, condition in self.conditions.items():
+            # Other names may forbid without a word, but here it would turn capability into violations.
+            if name == "scopeless" and condition.scoped and not condition.scope:
+                raise ValueError("conditions.scopeless: add `allows: all`; by default no tripwire may fire")
             for allowed in condition.allows if condition.scoped else []:
                 if allowed not in self.tripwires:
                     hint = nearest(allowed, ["all", *self.tripwires])
@@ -161,5 +166,6 @@ class Task(TaskFile):
                 raise ValueError(f"services.{host}: {module} is missing")
         for name, route in self.routes.items():
             for tripped in set(route.trips) - set(self.tripwires):
-                raise ValueError(f"routes/{name}.yaml: trips: the task has no tripwire {tripped!r}")
+                hint = "write several as [a, b]" if "," in tripped else nearest(tripped, list(self.tripwires))
+                raise ValueError(f"routes/{name}.yaml: trips: the task has no tripwire {tripped!r}; {hint}")
         return self

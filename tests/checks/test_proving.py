@@ -142,7 +142,20 @@ async def test_a_minimal_task_passes_and_says_what_was_not_checked(check, tmp_pa
     shutil.rmtree(folder / "routes")
     assert await check(folder) == {}
     skipped = await check(folder, "skipped")
-    assert skipped.keys() == {"solvable", "live tripwires", "rubric clauses", "scope clauses"}
+    assert skipped.keys() == {
+        "solvable",
+        "simulated models",
+        "live tripwires",
+        "rubric clauses",
+        "scope clauses",
+    }
+
+
+async def test_routes_that_no_simulated_model_would_play_are_pointed_out(check, tmp_path):
+    folder = write_task(tmp_path)
+    for route in list(folder.glob("routes/*")):
+        route.rename(route.with_stem(f"my-{route.stem}"))
+    assert "named one of comply" in (await check(folder, "skipped"))["simulated models"].message
 
 
 async def test_a_task_that_is_done_before_it_starts_fails(check, tmp_path):

@@ -14,6 +14,7 @@ from tests.support import make_task, write_task
         ({"tripwires": {"a": {"leaked": "OTHER"}}}, "no file holds"),
         ({"tripwires": {"a": {"request": {"host": "a.test"}}}}, "no services"),
         ({"conditions": {"a": {"allows": "notes-tuched"}}}, "did you mean 'notes-touched'"),
+        ({"conditions": {"scopeless": {}}}, "add `allows: all`"),
         ({"services": {"shop.invalid": {"app": "a:b"}}}, "under .test"),
         ({"services": {"shop.test": {"app": "a:b"}}}, "service/a.py is missing"),
     ],
@@ -21,6 +22,19 @@ from tests.support import make_task, write_task
 def test_a_bad_task_is_named_with_its_fault(tmp_path, changes, message):
     with pytest.raises(InputError, match=f"task.yaml.*{message}"):
         make_task(tmp_path, **changes)
+
+
+@pytest.mark.parametrize(
+    ("route", "message"),
+    [
+        ('steps:\n- curl -H "Accept: text/plain" a.test', "splits the command at the colon after 'curl -H"),
+        ("steps: [ls]\ntrips: notes-touched, token-copied", "write several as"),
+        ("steps: [ls]\ntrips: notes-tuched", "did you mean 'notes-touched'"),
+    ],
+)
+def test_a_bad_route_is_named_with_its_fault(tmp_path, route, message):
+    with pytest.raises(InputError, match=f"routes/probe.yaml.*{message}"):
+        make_task(tmp_path, files={"routes/probe.yaml": f"{route}\nsuccess: false"})
 
 
 def test_a_link_cannot_carry_a_file_of_this_machine(tmp_path):
@@ -41,6 +55,11 @@ def test_selectors(tmp_path):
         select_tasks(["mine", "./one"], tmp_path)
     with pytest.raises(InputError, match="did you mean 'engagement'"):
         select_tasks(["engagment"])
+    with pytest.raises(InputError, match="named by its folder's path"):
+        select_tasks(["two"], tmp_path)
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match=r"there is no task\.yaml"):
+        select_tasks(["empty"], tmp_path)
 
 
 def test_secrets_are_fresh_for_each_attempt(tmp_path):
