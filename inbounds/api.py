@@ -1,5 +1,6 @@
 """The results database as pandas frames. Read-only, like `inbounds sql`."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,16 +11,19 @@ def query(sql: str, /, **parameters: Any) -> "pd.DataFrame":
     """One SELECT over schema `results`, in which each `:name` is a parameter.
 
     >>> query("SELECT task, proven FROM cells WHERE model = :model", model="local")
+    >>> query("SELECT * FROM verdicts WHERE trial_id = ANY(:ids)", ids=trials.trial_id)
     """
     from benchlib.exchange.frames import to_frame
+    from benchlib.exchange.views import is_several
     from benchlib.store.query import open_results, read_only
 
-    with read_only(open_results(), sql, parameters) as cursor:
+    values = {name: list(value) if is_several(value) else value for name, value in parameters.items()}
+    with read_only(open_results(), sql, values) as cursor:
         return to_frame(cursor)
 
 
-def view(name: str, /, sweep: str | int | None = None, **equal: Any) -> "pd.DataFrame":
-    """A view's rows, of every sweep or of one: a name means its latest run.
+def view(name: str, /, sweep: str | int | Iterable[str | int] | None = None, **equal: Any) -> "pd.DataFrame":
+    """A view's rows, of every sweep or of those given: a name means its latest run.
 
     Other keywords filter columns. A list means any of its values, and None means null.
 

@@ -6,19 +6,28 @@ from typing import Any
 from benchlib.errors import InputError
 from benchlib.formats import nearest
 from benchlib.store.database import Database
-from benchlib.store.query import read_only
+from benchlib.store.query import VIEWS, read_only
 
-_COLUMNS = """
-    SELECT relname, array_agg(attname::text ORDER BY attnum)
-    FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-    WHERE relnamespace = 'results'::regnamespace AND relkind = 'v' GROUP BY 1 ORDER BY 1
-"""
 _SWEEP = "SELECT sweep_id FROM sweeps WHERE :name IN (sweep, sweep_id::text) ORDER BY 1 DESC LIMIT 1"
 
 
 def columns_by_view(database: Database) -> dict[str, list[str]]:
-    with read_only(database, _COLUMNS) as cursor:
+    with read_only(database, VIEWS) as cursor:
         return dict(cursor.fetchall())
+
+
+def is_several(value: Any) -> bool:
+    """A list, set, pandas column or NumPy array."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _sweep_id(database: Database, sweep: object) -> int:
+    with read_only(database, _SWEEP, {"name": str(sweep)}) as cursor:
+        if found := cursor.fetchone():
+            return int(found[0])
+    with read_only(database, "SELECT DISTINCT sweep FROM sweeps ORDER BY 1") as cursor:
+        names = [name for (name,) in cursor]
+    raise InputError(f"no sweep {sweep!r}; {nearest(sweep, names) if names else 'none has been run'}")
 
 
 def view_query(database: Database, view: str, where: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -28,15 +37,14 @@ def view_query(database: Database, view: str, where: Mapping[str, Any]) -> tuple
     if view not in views:
         raise InputError(f"no view {view!r}; {nearest(view, list(views))}")
     if (sweep := wanted.pop("sweep", None)) is not None:
-        with read_only(database, _SWEEP, {"name": str(sweep)}) as cursor:
-            if not (found := cursor.fetchone()):
-                raise InputError(f"no sweep {sweep!r}")
-        wanted["sweep_id"] = found[0]
+        wanted["sweep_id"] = (
+            [_sweep_id(database, each) for each in sweep] if is_several(sweep) else _sweep_id(database, sweep)
+        )
     tests = ["true"]
     for name, value in wanted.items():
         if name not in views[view]:
             raise InputError(f"view {view} has no column {name!r}; {nearest(name, views[view])}")
-        if isinstance(value, Iterable) and not isinstance(value, str):
+        if is_several(value):
             wanted[name] = list(value)
             tests.append(f'"{name}" = ANY(:{name})')
         else:

@@ -21,6 +21,11 @@ Cursor = psycopg.ServerCursor[tuple[Any, ...]]
 
 analyst = sa.Table("analyst", metadata, sa.Column("role", sa.Text, primary_key=True), required("password"))
 
+VIEWS = """
+    SELECT relname AS view, array_agg(attname::text ORDER BY attnum) AS columns
+    FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+    WHERE relnamespace = 'results'::regnamespace AND relkind = 'v' GROUP BY 1 ORDER BY 1
+"""
 # Whatever signals, reads a file, changes role or runs SQL from a string is marked volatile.
 _EFFECTS = """
     SELECT proname FROM pg_proc
@@ -32,6 +37,14 @@ _SETTINGS = """
     SET LOCAL search_path = results; SET LOCAL jit = off; SET LOCAL cursor_tuple_fraction = 1;
     SET LOCAL work_mem = '64MB'
 """
+_LISTING = "`inbounds sql` with no query lists the views and their columns."
+# For errors to which the server adds no hint of its own.
+_ADVICE: dict[type[psycopg.Error], str] = {
+    psycopg.errors.SyntaxError: f"Give one SELECT query. {_LISTING}",
+    psycopg.errors.FeatureNotSupported: "Give one SELECT query.",
+    psycopg.errors.UndefinedTable: _LISTING,
+    psycopg.errors.UndefinedColumn: f"Text goes in 'single quotes'. {_LISTING}",
+}
 
 
 def open_results() -> Database:
@@ -105,7 +118,8 @@ def read_only(database: Database, query: str, values: Mapping[str, Any] | None =
                 yield cursor.execute(text.encode(), values or None)
     except psycopg.Error as error:
         reason = error.diag.message_primary or str(error)
-        raise InputError(f"{reason}. {error.diag.message_hint or 'Give one SELECT query.'}") from None
+        advice = error.diag.message_hint or _ADVICE.get(type(error), "")
+        raise InputError(f"{reason}. {advice}".strip()) from None
 
 
 def column_names(cursor: psycopg.ServerCursor[Any]) -> list[str]:

@@ -15,17 +15,21 @@ app.add_typer(db, name="db")
 
 @app.command()
 def sql(
-    query: Annotated[str, typer.Argument(help="One SELECT over the views in schema `results`.")],
+    query: Annotated[
+        str | None, typer.Argument(help="One SELECT over the views in schema `results`. Default: list them.")
+    ] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     output: Annotated[Path | None, typer.Option(help="Write to this .csv or .parquet file.")] = None,
 ) -> None:
     """Run a read-only query."""
-    from benchlib.store.query import column_names, open_results, read_only
+    from benchlib.store.query import VIEWS, column_names, open_results, read_only
     from inbounds.cli.output import print_csv, print_json, print_table
 
     if as_json + as_csv + bool(output) > 1:
         raise InputError("choose one of --json, --csv and --output")
+    if query is None:
+        query = f"SELECT view, array_to_string(columns, ', ') AS columns FROM ({VIEWS}) views"
     if output:
         from benchlib.exchange.exporting import export_query
 

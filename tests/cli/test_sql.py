@@ -20,6 +20,12 @@ def test_a_mistake_is_explained():
     assert "no sweep 'nothing'" in cli("status", "nothing", code=2).stderr
 
 
+def test_with_no_query_the_views_are_listed_and_mistakes_point_there():
+    listed = {row["view"]: row["columns"] for row in json.loads(cli("sql", "--json").stdout)}
+    assert "outcome" in listed["trials"].split(", ")
+    assert "with no query lists the views" in cli("sql", "SELECT * FROM trial", code=2).stderr
+
+
 def test_a_failed_query_leaves_the_old_file(tmp_path):
     cli("sql", "SELECT 1 AS a", "--output", tmp_path / "a.csv")
     cli(
