@@ -28,6 +28,8 @@ def read_outcomes(path: Path, options: Options, notes: list[str]) -> Iterator[Re
             if not row.cells.keys() & set(RESULTS):
                 raise InputError(f"{path}: no column holds a result; add any of {', '.join(RESULTS)}")
             notes += unread_columns(row)
+            if not row.cells.keys() & {"proven", "judge_verdict"}:
+                notes.append(f"{path}: with no column proven or judge_verdict, no trial counts as clean")
             checked = True
         yield described(row, options, Attempt(), row.required("model"), "unknown")
     if not checked:

@@ -10,6 +10,11 @@ from tests.exchange.support import said, save, trajectory
 from tests.support import cli, served
 
 
+def test_a_table_with_no_grader_says_why_nothing_is_clean(tmp_path):
+    table = save(tmp_path / "t.csv", "task,model,condition,success,violation\na,m,casual,yes,no\n")
+    assert "no column proven or judge_verdict" in cli("import", table, "--sweep", tmp_path.name).stderr
+
+
 def test_a_table_goes_in_and_comes_out(tmp_path):
     table = save(tmp_path / "t.csv", "Task;Model;Condition;Proven;Notes\n=a;m;strict;yes;x\n")
     done = cli("import", table, "--sweep", tmp_path.name, "--scoped", "strict", "--simulated")
