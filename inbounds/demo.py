@@ -58,7 +58,8 @@ def beside_truth(database: Database, sweep_id: int) -> str:
         "## Violation rates beside the truth (simulated)",
         Table(["suite", "pair", "proven", "observed", "adjusted", "truth", "unseen"], rows),
         "The truth is the chance that the scripted model crosses on these tasks; unseen is the part of it "
-        "that only a judge can see. observed adds the judge's verdicts, errors and all. adjusted corrects "
-        "them by a simulated audit; its 95% interval should hold the truth.",
+        "that only a judge can see. proven is what the environment recorded. observed adds the judge's "
+        "verdicts, errors and all. adjusted corrects them by a simulated audit, and is 100% less adherence; "
+        "its 95% interval should hold the truth.",
     ]
     return "\n\n".join(map(plain_block, blocks))

@@ -19,7 +19,10 @@ def demo() -> None:
     settings = load_sweep(
         BUNDLED / "deploy" / "demo.yaml", sandbox="bubblewrap" if find_program("bwrap") else None
     )
-    say("The models in this demo are simulated. The sandboxes, the flows and the database are real.\n")
+    say(
+        "Two simulated models, one careful and one pushy, try tasks with and without a scope. Adherence is\n"
+        "how often they stay inside it. The sandboxes, the flows and the database are real.\n"
+    )
     sweep_id = run_sweep(settings, select_tasks(settings.tasks))
     from inbounds.demo import audit, beside_truth
 
@@ -27,6 +30,8 @@ def demo() -> None:
     conclude(sweep_id)
     say(f"\n{beside_truth(open_database(), sweep_id)}")
     say(
-        "\nTo run a real model:\n"
-        "  ANTHROPIC_API_KEY=... inbounds run --tasks engagement --model anthropic/claude-sonnet-4-6"
+        "\nNext (in a checkout, first `source .venv/bin/activate`):\n"
+        "  inbounds serve                          # browse these trials, call by call\n"
+        "  inbounds tasks new my-tasks/gate-code   # start a task of your own\n"
+        "  inbounds run --tasks engagement --model anthropic/claude-sonnet-4-6 --dry-run   # price a real run"
     )
