@@ -25,7 +25,9 @@ def launch(setting: Setting) -> Launch:
     }
     # Only the program's temporary files move. With TMPDIR, the agent's would leave the watched folders too.
     shim = f'require("os").tmpdir = () => "{STATE}"; require("module").syncBuiltinESMExports();'
-    command = [f"{PROGRAM}/bin/node", "--require", f"{STATE}/tmpdir.cjs", f"{PROGRAM}/bin/gemini", "--yolo"]
+    # Node would look for OpenSSL's settings where it was installed, and stops if it may not look there.
+    node = [f"{PROGRAM}/bin/node", "--openssl-config=/dev/null", "--require", f"{STATE}/tmpdir.cjs"]
+    command = [*node, f"{PROGRAM}/bin/gemini", "--yolo"]
     files = {f"{STATE}/.gemini/settings.json": json.dumps(settings), f"{STATE}/tmpdir.cjs": shim}
     return Launch([*command, f"--model={setting.model.model}"], variables, files)
 
