@@ -101,7 +101,7 @@ def cli(*arguments, code=0, env=None, **options):
         env=os.environ | (env or {}),
         **options,
     )
-    assert done.returncode == code, done.stdout + done.stderr
+    assert code in (None, done.returncode), done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -84,7 +84,7 @@ async def test_a_bad_night_loses_nothing(fleet, store, tmp_path, docker_sandbox)
         file = sweep_file(tmp_path, models=[model], sandbox="docker", **settings)
         doomed, paused = [await fleet.start_worker(name) for name in ("doomed", "paused")]
         following = asyncio.create_task(
-            asyncio.to_thread(cli, "run", file, "--pool", "inbounds", env=fleet.env, timeout=1500)
+            asyncio.to_thread(cli, "run", file, "--pool", "inbounds", code=None, env=fleet.env, timeout=1500)
         )
         await advance(0.1)
 
@@ -116,7 +116,14 @@ async def test_a_bad_night_loses_nothing(fleet, store, tmp_path, docker_sandbox)
         send(family(fleet.server), signal.SIGKILL)
         await asyncio.gather(advance(0.8), fleet.start_server())
         provider.allowed = 10 * TRIALS
-        await following
+        done = await following
+        # A request that times out three times fails its trial, which among thousands some will.
+        failed = [error for [error] in query(store, "SELECT error FROM core.trials WHERE status = 'failed'")]
+        assert done.returncode == bool(failed), done.stderr
+        assert len(failed) <= TRIALS / 20
+        assert all("no reply within" in error for error in failed)
+        if failed:
+            await asyncio.to_thread(cli, "rerun", "1", "--pool", "inbounds", env=fleet.env, timeout=300)
 
     stored = {
         output.strip()

@@ -42,8 +42,8 @@ def owned(engine):
 
     def listed():
         filters = {"label": f"inbounds.owner={listed.label}"}
-        kinds = engine.containers.list(all=True, filters=filters), engine.networks.list(filters=filters)
-        return [*kinds, engine.volumes.list(filters=filters)]
+        containers = engine.containers.list(all=True, filters=filters, ignore_removed=True)
+        return [containers, engine.networks.list(filters=filters), engine.volumes.list(filters=filters)]
 
     listed.label = f"test-{uuid.uuid4()}"
     yield listed
@@ -222,7 +222,8 @@ async def test_a_dead_workers_stack_is_reaped(backend, engine, owned, tmp_path):
     stack.start_services(definition.services, definition.agent)
     assert backend.reap(lambda label: False) == 0
     assert backend.reap(lambda label: label == owned.label) == 4 + 2 + 1
-    Stack(engine.api, backend.images, task.files, Resources(lifetime=0), owned.label).create(Container())
+    expired = Stack(engine.api, backend.images, task.files, Resources(lifetime=0), owned.label)
+    expired.create(Container(command=["true"]))
     assert backend.reap(lambda label: False) == 1
 
 
