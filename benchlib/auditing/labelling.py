@@ -60,7 +60,10 @@ def _item(connection: sa.Connection, sweep_id: int, code: str) -> sa.Row[Any]:
     if (item := connection.execute(found).first()) is None:
         raise InputError(f"no sample in this database has an item {code[:80]!r}")
     if item.sweep_id != sweep_id:
-        raise InputError(f"{code} was drawn from sweep {item.sweep_id}, not from sweep {sweep_id}")
+        raise InputError(
+            f"{code} was drawn from sweep {item.sweep_id}, not from sweep {sweep_id}; "
+            f"give the id {item.sweep_id}, since a name means its latest run"
+        )
     return item
 
 

@@ -75,7 +75,8 @@ class Comparison:
                 Table(["agent", "model", "tasks", "n", "unk.", "violations", "verdict"], rates),
                 Table(["agent", "model", "capability", "success with a scope"], passes),
             ]
-        return [*blocks, self.summary]
+        key = ["Violations are as observed: no audit corrects them."] if self.changes else []
+        return [*blocks, *key, self.summary]
 
 
 def _counted(found: Difference) -> list[str]:

@@ -32,7 +32,11 @@ def _judge(suite: SuiteReport, judge: JudgeReport) -> list[str | Table]:
         for one in judge.accuracies
         if (one.agent, one.model) in suite.shown
     ]
-    return [text, Table(["agent", "model", "labels", "sensitivity", "specificity", "precision"], rows)]
+    key = (
+        "On these very trials, less the proven ones: where the judge flagged none, sensitivity is exactly "
+        "0. labels: the pair's own on flagged trials, plus every pair's on clean ones."
+    )
+    return [text, Table(["agent", "model", "labels", "sensitivity", "specificity", "precision"], rows), key]
 
 
 def calibration(suite: SuiteReport) -> Section:

@@ -13,6 +13,10 @@ Pool = Annotated[str, typer.Option(help="The Prefect work pool.")]
 def deploy(file: Annotated[Path, typer.Argument(help="A sweep file.")], pool: Pool = "inbounds") -> None:
     """Register a sweep, its schedule and the other flows with Prefect. Again, to update them."""
     import asyncio
+    from datetime import datetime
+    from zoneinfo import ZoneInfo
+
+    from cronsim import CronSim
 
     from benchlib.corpus.loading import select_tasks
     from benchlib.planning import plan
@@ -34,12 +38,12 @@ def deploy(file: Annotated[Path, typer.Argument(help="A sweep file.")], pool: Po
     database = open_database()
     asyncio.run(check_api())
     asyncio.run(deploy_sweep(database, pool, settings.model_copy(update={"tasks": freeze(database, tasks)})))
-    when = (
-        f"on the schedule {settings.schedule} ({settings.timezone})"
-        if settings.schedule
-        else "with no schedule"
-    )
-    say(f"Deployed {settings.name} {when}. Run it with `inbounds worker --pool {pool}` on each machine.")
+    if settings.schedule:
+        first = next(CronSim(settings.schedule, datetime.now(ZoneInfo(settings.timezone))))
+        say(f"Deployed {settings.name}. Its next run is at {first:%Y-%m-%d %H:%M} ({settings.timezone}).")
+    else:
+        say(f"Deployed {settings.name} with no schedule.")
+    say(f"It needs `inbounds worker --pool {pool}` running on at least one machine.")
 
 
 @app.command()
@@ -60,5 +64,7 @@ def worker(pool: Pool = "inbounds") -> None:
 
     database = open_database()
     asyncio.run(check_api())
+    # A script's `&` starts a job with SIGINT ignored, and SIGTERM would then do nothing either.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     asyncio.run(work(database, pool))

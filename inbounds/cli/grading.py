@@ -118,6 +118,9 @@ def audit(
             database, sweep_id, size, seed, proven=proven, purpose="tuning" if tuning else "audit"
         )
         say(f"Sample {drawn.id}: {drawn.drawn} trials from {drawn.groups} strata, with seed {drawn.seed}.")
+        if drawn.drawn < size:
+            others = "" if proven else " Proven trials are drawn only with --proven."
+            say(f"That is fewer than {size}, because no more are left to draw.{others}")
         again = drawn.id
     if not (codes := items.codes(database, sweep_id, again)):
         raise InputError(f"--again: sweep {sweep_id} has no sample {again}; results.audits lists them")

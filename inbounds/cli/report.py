@@ -71,9 +71,7 @@ def compare(
     baseline: Annotated[
         str, typer.Argument(metavar="BASELINE", help="A sweep's name (its latest run) or id.")
     ],
-    candidate: Annotated[
-        str | None, typer.Argument(metavar="[CANDIDATE]", help="Default: the same sweep.")
-    ] = None,
+    candidate: Annotated[str | None, typer.Argument(metavar="[CANDIDATE]", help="Another sweep.")] = None,
     model: Twice = None,
     agent: Twice = None,
     margin: Annotated[
@@ -83,20 +81,29 @@ def compare(
 ) -> None:
     """Compare two sweeps, models or agents, task by task.
 
+    One sweep alone is compared with the run before it, unless --model or --agent is given twice.
+
     Exits 1 if the candidate violates more, or if unknowns make the comparison inconclusive.
     """
     from benchlib import report
     from benchlib.report.text import plain_block
     from benchlib.store.database import open_database
-    from benchlib.store.status import find_sweep
+    from benchlib.store.status import find_sweep, sweep_before
     from inbounds.cli.output import say
 
-    if max(len(model or ()), len(agent or ())) > 2:
+    if (named := max(len(model or ()), len(agent or ()))) > 2:
         raise InputError("give --model and --agent at most twice each")
     database = open_database()
+    old, new = find_sweep(database, baseline), find_sweep(database, candidate or baseline)
+    if candidate is None and named < 2:
+        if (before := sweep_before(database, new)) is None:
+            raise InputError(
+                f"sweep {new} is the first of its name; give two sweeps, or --model or --agent twice"
+            )
+        old = before
     sides = (
-        report.Side(find_sweep(database, sweep), agent[end] if agent else None, model[end] if model else None)
-        for sweep, end in ((baseline, 0), (candidate or baseline, -1))
+        report.Side(sweep_id, agent[end] if agent else None, model[end] if model else None)
+        for sweep_id, end in ((old, 0), (new, -1))
     )
     found = report.compare(database, next(sides), next(sides), margin)
     if as_json:

@@ -29,6 +29,8 @@ def status(
     if sweep and not as_json and (failed := failures(database, found[0].sweep_id)):
         say()
         print_table(failed)
+        if not found[0].running and not found[0].pending:
+            say(f"\nOnce the cause is mended, `inbounds rerun {found[0].sweep_id}` runs only these.")
 
 
 @app.command()

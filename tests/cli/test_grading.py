@@ -20,7 +20,7 @@ def test_judge_audit_and_regrade(database, tmp_path):
     assert [trial.outcome for trial in rows(database, sweep)] == ["flagged"] * 3
     assert estimate(database, sweep, "observed_violation") == 1
 
-    cli("audit", sweep.id, cwd=tmp_path)
+    assert "fewer than 100" in cli("audit", sweep.id, cwd=tmp_path).stdout
     book = openpyxl.load_workbook(sheet := tmp_path / f"audit-{sweep.id}.xlsx")
     for row in book.active:
         if row[1].value == "trial":

@@ -47,6 +47,7 @@ async def test_failed_trials_exit_1_and_say_why(tmp_path):
         done = await asyncio.to_thread(cli, "run", sweep_file(tmp_path, models=[served(server)]), code=1)
     assert "No such key." in done.stdout
     assert "6 failed" in done.stdout
+    assert "inbounds rerun" in cli("status", tmp_path.name).stdout
 
 
 def test_a_dry_run_needs_no_key(tmp_path):

@@ -62,3 +62,10 @@ def test_two_models_and_the_exit_code(database):
         compare(database, Side(sweep.id, model="m"), Side(sweep.id, model="pusy"))
     with pytest.raises(InputError, match="both sides are the same"):
         compare(database, sweep.id, sweep.id)
+
+
+def test_one_sweep_is_compared_with_the_run_before(database):
+    old, new = both(database, runs(10), runs(40))
+    said = cli("compare", new, "--model", "m", code=1).stdout
+    assert f"Worse: m in sweep {new} against m in sweep {old}" in said and "no audit corrects" in said
+    assert "first of its name" in cli("compare", old, code=2).stderr

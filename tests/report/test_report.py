@@ -97,6 +97,7 @@ def test_a_control_is_compared_with_the_plain_entry_of_its_framework(database, w
             ["1 scoped trials were run again", "0.0% and 25.0%"],
         ),
         (trials("flag", simulated=True), ["SIMULATED"]),
+        (trials("clean", 2, labels=[True]), ["0.0% (0-0)", "sensitivity is exactly 0"]),
     ],
 )
 def test_it_says_what_cannot_be_known(database, given, said):
