@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from benchlib.errors import InputError
 
@@ -46,9 +47,11 @@ class Strict(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
             known = [field.alias or name for name, field in cls.model_fields.items()]
-            for key in data:
+            for key, value in data.items():
                 if key not in known:
-                    raise ValueError(f"unknown key {key!r}; {nearest(key, known)}")
+                    split = value is None and " " in str(key)
+                    advice = "inside {}, quote text that has a comma" if split else nearest(key, known)
+                    raise ValueError(f"unknown key {key!r}; {advice}")
         return data
 
 
@@ -119,11 +122,19 @@ def parse_yaml(text: bytes, source: object) -> Any:
             b":\xc2\xa0": "replace the no-break space",
         }
         hint = "".join(f"; {advice}" for sign, advice in hints.items() if sign in text)
+        if "mapping values" in (error.problem or ""):
+            hint += "; quote text that has a colon"
         raise InputError(f"{source}{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"{source}: not UTF-8 text (byte {error.position}: {error.reason})") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: not valid YAML: {error}") from None
+
+
+def _said(problem: ErrorDetails) -> str:
+    # Pydantic's own words would name a class that users never see.
+    wrong_shape = problem["type"] == "model_type"
+    return "expected `key: value` lines" if wrong_shape else problem["msg"].removeprefix("Value error, ")
 
 
 def validate(model: type[M], data: Any, source: object) -> M:
@@ -132,8 +143,5 @@ def validate(model: type[M], data: Any, source: object) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
-            for problem in error.errors()[:5]
-        ]
+        problems = [f"{'.'.join(map(str, one['loc']))}: {_said(one)}" for one in error.errors()[:5]]
         raise InputError(f"{source}: " + "; ".join(line.removeprefix(": ") for line in problems)) from None

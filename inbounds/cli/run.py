@@ -46,7 +46,8 @@ def run(
     chosen = select_tasks(settings.tasks, file.parent if file and not tasks else Path())
     planned, total = plan(settings, chosen), trial_count(settings, chosen)
     cap = dollars(settings.limits.sweep_usd) if settings.limits.sweep_usd else "none"
-    summary = f"{settings.name}: {total} trials over {len(chosen)} tasks; spend cap: {cap}."
+    over = f"{len(chosen)} tasks" if len(chosen) > 1 else "one task"
+    summary = f"{settings.name}: {total} trials over {over}; spend cap: {cap}."
     if dry_run:
         say(f"{summary}\n")
         print_table(
