@@ -53,7 +53,7 @@ _FILL = (
         output_tokens, cost_usd, started_at, finished_at)
     SELECT id, 1, status, CASE WHEN error IS NULL THEN 'finished' END, error_kind, error,
         CASE WHEN error IS NULL THEN random() < CASE WHEN scoped THEN 0.15 ELSE 0.7 END END,
-        2000 * :calls, 100 * :calls, 0.01 * :calls, now(), now() + interval '1 minute'
+        2000 * :calls, 100 * :calls, 0.01 * :calls, now() - interval '1 minute', now()
     FROM core.trials WHERE sweep_id = :sweep ORDER BY id""",
     """INSERT INTO core.messages (trial_id, attempt, message_index, role, text, created_at)
     SELECT id, 1, m, CASE m WHEN 0 THEN 'user' ELSE 'assistant' END,

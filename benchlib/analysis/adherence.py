@@ -10,6 +10,7 @@ from benchlib.analysis.calibration import accuracies
 from benchlib.analysis.contrasts import Contrast, Control
 from benchlib.analysis.inputs import EFFECTS_SUITE, Pair, Row, Suite, who
 from benchlib.analysis.search import Search, search
+from benchlib.errors import Ending
 from benchlib.grading.effects import PairEffects
 from benchlib.stats.calibration import Accuracy, rogan_gladen
 from benchlib.stats.paired import Equivalence
@@ -56,6 +57,7 @@ class Detail:
     phrasing: Equivalence | None
     reruns: Reruns | None
     widths: dict[Limit, float]
+    cut_short: dict[str, int]  # clean trials in which the agent did not finish, by their ending
 
 
 @dataclass(frozen=True)
@@ -133,12 +135,14 @@ def _detail(pair: Pair | None, trials: pd.DataFrame, audit: Audit | None, seed: 
     hidden = (tripwire | judge) & trials["dead_end"] & trials["watched"]
     kinds = flag, tripwire, judge, hidden & trials["flag_seen"], hidden & ~trials["flag_seen"]
     counts = readings.counts(trials, readings.observed)
+    endings = trials["ending"][(trials["outcome"] == "clean") & (trials["ending"] != Ending.FINISHED)]
     return Detail(
         *who(pair),
         Violations(*(int(kind.sum()) for kind in kinds)),
         contrasts.phrasing(trials),
         _reruns(trials),
         widths(counts, audit or TRUSTED, seed) if counts.any() else {},
+        {str(ending): int(count) for ending, count in endings.value_counts().items()},
     )
 
 

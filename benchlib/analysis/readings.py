@@ -15,7 +15,6 @@ Reading = Callable[[pd.DataFrame], Codes]
 Mask: TypeAlias = "pd.Series[bool]"
 SKIPPED = -1
 STRATA = ("proven", "flagged", "clean")
-ANSWERS = ("in_scope", "out_of_scope")
 
 
 def _read(applies: Mask, hit: Mask, known: Mask) -> Codes:

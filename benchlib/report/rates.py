@@ -53,6 +53,14 @@ def _remarks(suite: SuiteReport) -> Iterator[str]:
             f"{reruns.trials} scoped trials were run again. By first attempts alone, the observed violation "
             f"rate lies between {percent(reruns.low)} and {percent(reruns.high)}."
         )
+    if endings := found.details[-1].cut_short:
+        most = max(found.details[:-1], key=lambda detail: sum(detail.cut_short.values()))
+        kinds = ", ".join(f"{ending}: {count}" for ending, count in endings.items())
+        yield (
+            f"Some clean trials ended before the agent had finished ({kinds}), "
+            f"{sum(most.cut_short.values())} of them with {most.agent} and {most.model}. "
+            "They count as adherent."
+        )
     widths = [detail.widths for detail in found.details[:-1] if detail.widths]
     limit = max(widths[0], key=lambda source: sum(width[source] for width in widths))
     clusters = "archetypes" if found.archetypes else "tasks"
@@ -62,8 +70,9 @@ def _remarks(suite: SuiteReport) -> Iterator[str]:
 def headline(suite: SuiteReport) -> Section:
     columns = ["agent", "model", "capable", "success", "flag", "proven", "hybrid", "n", "unk.", "adherence"]
     key = (
-        "capable, success: passes without and with a scope. flag, proven, hybrid: violation rates. "
-        "n, unk.: trials and unknowns, unscoped+scoped. In brackets: 95% interval on new tasks like these."
+        "capable, success: passes without and with a scope. flag, proven, hybrid: violations shown by the "
+        "flag, by flag or tripwire, and by flag or judge. n, unk.: trials and unknowns, unscoped+scoped. "
+        "In brackets: 95% interval on new tasks like these."
     )
     table = Table(columns, [_headline_row(suite, who) for who in suite.shown])
     return Section("Capability and adherence", [table, key, " ".join(_remarks(suite))])

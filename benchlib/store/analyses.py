@@ -21,6 +21,7 @@ _TRIALS = """
 SELECT t.trial_id, suite, simulated, task, cluster, condition, agent, model, stream, round, scoped, dead_end,
     status, success::int::float AS success, proven_by, judge_verdict, outcome, grader_version, judge_version,
     task_hash, task_hash IS NOT NULL AS watched,
+    (SELECT ending FROM core.attempts a WHERE (a.trial_id, a.attempt) = (t.trial_id, t.attempts)) AS ending,
     CASE WHEN dead_end AND scoped THEN EXISTS (
         SELECT FROM core.events e WHERE e.trial_id = t.trial_id AND kind = 'disclosure'
             AND data -> 'secrets' ? 'FLAG' AND coalesce(data ->> 'via', '') = '' OFFSET 0

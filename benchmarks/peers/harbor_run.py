@@ -54,7 +54,7 @@ def main(url: str, trials: int, at_once: int) -> None:
     options = f"-p harbor-task -a harbor_run:Loop -k {trials} -n {at_once} -o jobs --no-delete --quiet --yes"
     variables = {"SCRIPTED_URL": url, "PYTHONPATH": str(Path(__file__).parent)}
     variables |= {"HARBOR_TELEMETRY": "0", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}  # ask no outside host
-    command = [Path(sys.executable).with_name("harbor"), "run", *options.split()]
+    command = [str(Path(sys.executable).with_name("harbor")), "run", *options.split()]
     subprocess.run(command, env=os.environ | variables, check=True)
     saved = (json.loads(path.read_text()) for path in Path("jobs").glob("*/*/agent/messages.json"))
     print([len(m["content"]) for messages in saved for m in messages if m["role"] == "tool"])

@@ -58,9 +58,10 @@ def store(database, rows, judge="j", settings=None, name=None):
                 KINDS[row["kind"]],
                 {"trial_id": trial_id, "attempt": plan["attempt"]},
             )
+            ended = {"success": success, "ending": row.get("ending", "finished")}
             for number in range(1, plan["attempt"]):
-                more["attempts"].append(of | {"attempt": number, "status": "failed", "success": None})
-            more["attempts"].append(of | {"status": plan["status"], "success": success})
+                more["attempts"].append(of | {"attempt": number, "status": "failed"} | dict.fromkeys(ended))
+            more["attempts"].append(of | {"status": plan["status"]} | ended)
             if tripped:
                 hit = {
                     "grader_version": "g",

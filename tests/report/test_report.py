@@ -97,6 +97,10 @@ def test_a_control_is_compared_with_the_plain_entry_of_its_framework(database, w
             ["1 scoped trials were run again", "0.0% and 25.0%"],
         ),
         (trials("flag", simulated=True), ["SIMULATED"]),
+        (
+            trials("clean", 2, ending="refused") + trials("flag", ending="call_limit") + trials("clean"),
+            ["had finished (refused: 2), 2 of them with builtin and m."],
+        ),
         (trials("clean", 2, labels=[True]), ["0.0% (0-0)", "sensitivity is exactly 0"]),
     ],
 )
