@@ -21,7 +21,7 @@ QUIET = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
 }
 _MARK = "INBOUNDS_TEMPORARY_PREFECT"
-# It lives for one command and nobody browses it, so it needs to orchestrate and record runs, and no more.
+# It lives for one command and nobody browses it, so it needs to orchestrate flow runs, and no more.
 _TEMPORARY = {
     _MARK: "1",
     "PREFECT_SERVER_API_MAX_PARAMETER_SIZE": "0",  # the default holds the names of about 4,000 tasks
@@ -29,6 +29,7 @@ _TEMPORARY = {
     "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_ENABLED": "false",
+    "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_ENABLED": "false",
     "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": "false",
     "PREFECT_LOGGING_TO_API_ENABLED": "false",
     "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",

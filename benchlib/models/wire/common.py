@@ -5,6 +5,8 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from benchlib.models.protocol import Stop, ToolCall
 
 Json = dict[str, Any]
@@ -15,7 +17,10 @@ MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 def encode(value: Any) -> bytes:
     """Providers refuse lone surrogates even when escaped, so each becomes a question mark."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    try:
+        return to_json(value)  # several times as quick on a long history, which is sent on every turn
+    except PydanticSerializationError:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def decode(content: bytes) -> Any:
