@@ -91,7 +91,8 @@ class Channel:
             pass
         except Exception as error:
             self._break(f"its stream could not be followed: {error!r:.500}")
-        self._break(f"it ended unexpectedly. {self._last_words.decode(errors='replace')}".strip())
+        finally:  # also when SIGTERM cancels every task, or clean-up would wait for replies that nobody reads
+            self._break(f"it ended unexpectedly. {self._last_words.decode(errors='replace')}".strip())
 
     def _receive(self, line: bytes) -> None:
         if not line.startswith(b"{"):  # the complaint of a program that could not start, or a traceback

@@ -10,10 +10,11 @@ import pytest
 from benchlib.models.simulated.exchange import Fault
 from benchlib.models.simulated.script import scripted
 from benchlib.models.simulated.server import serve
+from benchlib.sandbox.channel import PATIENCE
 from tests.support import INBOUNDS, alive, cli, descendants, query, served, sweep_file, until
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 async def test_an_interrupted_sweep_leaves_nothing_and_is_finished_by_rerun(database, tmp_path, stop):
     started, hang = [], True
 
@@ -30,7 +31,7 @@ async def test_an_interrupted_sweep_leaves_nothing_and_is_finished_by_rerun(data
         await until(lambda: query(database, sleeping, name=tmp_path.name) == [(2,)])
         children = descendants(process.pid)
         process.send_signal(stop)
-        said = (await process.communicate())[1].decode()
+        said = (await asyncio.wait_for(process.communicate(), PATIENCE / 2))[1].decode()
         assert (process.returncode, "inbounds rerun" in said, "Traceback" in said) == (130, True, False), said
         await until(lambda: not any(map(alive, children)))
         [now] = json.loads(cli("status", tmp_path.name, "--json").stdout)

@@ -60,6 +60,18 @@ def test_a_trial_that_keeps_killing_workers_is_given_up(database, sweep, queue):
     assert [(t.status, t.attempts, t.outcome) for t in rows(database, sweep)] == [("failed", 3, "unknown")]
 
 
+async def test_rows_are_stored_when_every_task_is_cancelled(database, sweep):
+    [owner] = claim(Queue(database, sweep.id, 1))
+    writer, before = Writer(database, sweep.id), asyncio.all_tasks()
+    row = {"trial_id": owner.trial_id, "attempt": 1, "message_index": 0, "role": "user", "text": "kept"}
+    writer.add("messages", row)
+    await asyncio.sleep(0)
+    [flusher] = asyncio.all_tasks() - before
+    flusher.cancel()
+    await writer.aclose()
+    assert [message.text for message in rows(database, sweep, "messages", "message_index")] == ["kept"]
+
+
 async def test_a_bad_row_fails_its_own_attempt_only(database, tmp_path):
     sweep = new_sweep(database, [make_task(tmp_path)])
     bad, good = Queue(database, sweep.id, 1).claim(2, PROVIDERS, "worker", "bubblewrap")
