@@ -165,6 +165,10 @@ class Client:
             if body.get("error"):
                 return classify(200, {}, content)
             message, stop = self._wire.read(body, taken)
+            # llama.cpp's Responses API calls a reply that it cut off complete.
+            used = self._wire.usage(counts).output_tokens if isinstance(counts, dict) else None
+            if stop == "end" and used and used == self.spec.max_tokens:
+                stop = "length"
             # Anthropic documents that a model with nothing to add after a tool's result ends its turn so.
             done = taken and body.get("stop_reason") == "end_turn"
             if stop == "end" and not (done or message.calls or message.text.strip()):

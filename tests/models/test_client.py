@@ -74,6 +74,14 @@ async def test_what_each_error_means(protocol, cases, retries):
             assert str(error).isprintable()
 
 
+@pytest.mark.parametrize(("used", "stop"), [(7, "end"), (8, "length")])
+async def test_a_reply_that_used_every_token_was_cut_off(used, stop):
+    said = {"type": "message", "content": [{"type": "output_text", "text": "Once upon"}]}
+    body = {"status": "completed", "output": [said], "usage": {"input_tokens": 3, "output_tokens": used}}
+    async with talking("responses", Answers(raw(body)), max_tokens=8) as model:
+        assert (await model.complete(OPENING, [])).stop == stop
+
+
 async def test_a_prompt_that_never_fitted_is_a_failure():
     async with talking("chat", Answers(Fault(400, "Too long.", "context_length_exceeded"))) as model:
         with pytest.raises(Failure, match="Too long") as caught:

@@ -34,7 +34,8 @@ def request(spec: ModelSpec, messages: Sequence[Message], tools: Sequence[Tool])
 def _items(message: Message) -> list[Json]:
     if message.role == "tool":
         return [{"type": "function_call_output", "call_id": message.call_id, "output": message.text}]
-    said = [{"role": message.role, "content": message.text}] if message.text else []
+    # OpenAI does without the type, but llama.cpp needs it on an assistant's message.
+    said = [{"type": "message", "role": message.role, "content": message.text}] if message.text else []
     return [*said, *map(call_json, message.calls)]
 
 
