@@ -132,7 +132,8 @@ class Writer:
         try:
             stop, held = await self._execute(batch)
         except asyncio.CancelledError:  # SIGTERM cancels every task, but these rows must still be stored
-            return await self._write(batch)
+            await self._write(batch)
+            return
         except Exception as error:  # of any kind, or the batch's attempts would wait for ever
             if len(batch) > 1 and not is_passing(error):
                 # One attempt's bad row must not cost the others theirs.
