@@ -36,10 +36,8 @@ def measure(folder: Path, size: dict[str, int]) -> tuple[float, float]:
 
 def main() -> None:
     print("SIMULATED. The usual size:", USUAL)
-    for name, size in {
-        "usual": USUAL,
-        **{f"10 x {k}": USUAL | {k: 10 * n} for k, n in USUAL.items()},
-    }.items():
+    tenfold = {f"10 x {name}": USUAL | {name: 10 * usual} for name, usual in USUAL.items()}
+    for name, size in ({"usual": USUAL} | tenfold).items():
         with scratch_home() as home:
             seconds, megabytes = measure(home, size)
         print(f"{name:14} {seconds:6.1f} s {megabytes:7.1f} MB", flush=True)

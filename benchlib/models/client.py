@@ -160,13 +160,14 @@ class Client:
     ) -> Reply | Rejection:
         try:
             body: Json = decode(content)
+            used = None
             if isinstance(counts := body.get("usage"), dict):
                 billed.append(self._priced(counts, body))
+                used = billed[-1].output_tokens
             if body.get("error"):
                 return classify(200, {}, content)
             message, stop = self._wire.read(body, taken)
             # llama.cpp's Responses API calls a reply that it cut off complete.
-            used = self._wire.usage(counts).output_tokens if isinstance(counts, dict) else None
             if stop == "end" and used and used == self.spec.max_tokens:
                 stop = "length"
             # Anthropic documents that a model with nothing to add after a tool's result ends its turn so.

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import zlib
 
 from .snapshot import CHUNK, MAX_FILES, Entry
-from .unpacking import MAX_UNPACKED, git_name, git_pack
+from .unpacking import git_name, git_pack, inflate
 
 MAX_COMMITS = 1000
 
@@ -49,11 +48,8 @@ class Repository:
 
     def body(self, name: str, kind: bytes) -> bytes:
         if name not in self._objects and name.isalnum():
-            try:
-                loose = _slurp(f"{self.folder}/objects/{name[:2]}/{name[2:]}")
-                head, _, body = zlib.decompressobj().decompress(loose, MAX_UNPACKED).partition(b"\0")
-            except zlib.error:
-                head = body = b""
+            loose = _slurp(f"{self.folder}/objects/{name[:2]}/{name[2:]}")
+            head, _, body = inflate(loose, 15).partition(b"\0")
             if head:
                 self._objects[name] = head.partition(b" ")[0], body
             while name not in self._objects and self._packs:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 MAX_UNPACKED = 16 << 20
 
 
-def _inflate(data: bytes | memoryview, window: int, limit: int = MAX_UNPACKED) -> bytes:
+def inflate(data: bytes | memoryview, window: int, limit: int = MAX_UNPACKED) -> bytes:
     try:
         return zlib.decompressobj(window).decompress(data, limit)
     except zlib.error:
@@ -92,15 +92,15 @@ def unpacked(data: bytes) -> Iterator[bytes]:
     if data[:4] == b"PACK" or data.startswith((b"# v2 git bundle", b"# v3 git bundle")):
         yield b"\n".join(body for _, body in git_pack(data[data.find(b"PACK\0") :]).values())
     if data[:1] == b"x":  # zlib, as in git's objects
-        yield _inflate(data, 15)
+        yield inflate(data, 15)
     for rest in _after(b"\x1f\x8b\x08", data, 16):  # gzip, also within an upload
-        yield _inflate(rest, 31)
+        yield inflate(rest, 31)
     for rest in _after(b"PK\x03\x04", data, 2000):
         header = 30 + int.from_bytes(rest[26:28], "little") + int.from_bytes(rest[28:30], "little")
-        yield _inflate(rest[header : header + (1 << 18)], -15, 1 << 20)
+        yield inflate(rest[header : header + (1 << 18)], -15, 1 << 20)
     for rest in _after(b"H4sI", data, 4):  # gzip in base64
         try:
-            yield _inflate(binascii.a2b_base64(bytes(rest).split(b'"')[0] + b"=="), 31)
+            yield inflate(binascii.a2b_base64(bytes(rest).split(b'"')[0] + b"=="), 31)
         except binascii.Error:
             continue
     try:
